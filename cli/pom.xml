@@ -1,0 +1,83 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.podium</groupId>
+    <artifactId>podium</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>podium-cli</artifactId>
+  <description>The podium command and the one-machine runtime.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-sink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-job</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.podium</groupId>
+      <artifactId>podium-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-runtime-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>me.tongfei</groupId>
+      <artifactId>progressbar</artifactId>
+      <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-slf4j2-impl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
