@@ -33,6 +33,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
+    <!-- JUnit tags that run only under the profile of the same name. -->
+    <excluded.browser>browser</excluded.browser>
+    <excluded.cluster>cluster</excluded.cluster>
   </properties>
 
   <dependencyManagement>
@@ -67,6 +70,13 @@
         <groupId>dev.podium</groupId>
         <artifactId>podium-local</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.podium</groupId>
+        <artifactId>podium-local</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.podium</groupId>
@@ -233,9 +243,11 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <excludedGroups>${excluded.browser},${excluded.cluster}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <podium.home>${maven.multiModuleProjectDirectory}</podium.home>
+              <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/.mvn/log4j2-test.properties</log4j2.configurationFile>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -320,6 +332,20 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Also runs the tests tagged "browser", which need chromium on PATH. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <excluded.browser>nothing</excluded.browser>
+      </properties>
+    </profile>
+    <!-- Also runs the tests tagged "cluster", which start a Flink cluster of separate JVMs. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excluded.cluster>nothing</excluded.cluster>
+      </properties>
     </profile>
   </profiles>
 </project>
