@@ -97,4 +97,109 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- target/podium-job.jar, for `flink run`. Other modules depend on the plain jar. -->
+    <profile>
+      <id>cluster-jar</id>
+      <activation>
+        <property>
+          <name>!launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/podium-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <!-- Flink's distribution has these. -->
+                    <excludes>
+                      <exclude>at.yawk.lz4:*</exclude>
+                      <exclude>org.slf4j:*</exclude>
+                      <exclude>org.xerial.snappy:*</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>module-info.class</exclude>
+                        <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>META-INF/INDEX.LIST</exclude>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/native-image/**</exclude>
+                        <exclude>META-INF/versions/**</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <!-- Kafka keeps its names, since users write them in JAAS settings. So does zstd, for its native code. -->
+                  <relocations>
+                    <relocation>
+                      <pattern>com.fasterxml.</pattern>
+                      <shadedPattern>dev.podium.shaded.com.fasterxml.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>io.lettuce.</pattern>
+                      <shadedPattern>dev.podium.shaded.io.lettuce.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>io.netty.</pattern>
+                      <shadedPattern>dev.podium.shaded.io.netty.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.commons.lang3.</pattern>
+                      <shadedPattern>dev.podium.shaded.org.apache.commons.lang3.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.reactivestreams.</pattern>
+                      <shadedPattern>dev.podium.shaded.org.reactivestreams.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.yaml.</pattern>
+                      <shadedPattern>dev.podium.shaded.org.yaml.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>picocli.</pattern>
+                      <shadedPattern>dev.podium.shaded.picocli.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>reactor.</pattern>
+                      <shadedPattern>dev.podium.shaded.reactor.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>redis.clients.</pattern>
+                      <shadedPattern>dev.podium.shaded.redis.clients.</shadedPattern>
+                    </relocation>
+                  </relocations>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>dev.podium.job.PodiumJob</mainClass>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/NOTICE</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/io.netty.versions.properties</resource>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
