@@ -46,7 +46,8 @@ final class BrokerSettings {
         // There is no other broker to hand partitions to, and the broker joins at the pace of its heartbeats.
         settings.put("controlled.shutdown.enable", "false");
         settings.put("broker.heartbeat.interval.ms", "200");
-        settings.put("broker.session.timeout.ms", "3000");
+        // The broker dies only with its controller, so a missed heartbeat means nothing but a busy machine.
+        settings.put("broker.session.timeout.ms", "3600000");
         return settings;
     }
 }

@@ -3,8 +3,6 @@ package dev.podium.local;
 import java.nio.file.Path;
 import java.util.Map;
 import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +13,7 @@ public final class LocalKafka implements AutoCloseable {
     private final Path dir;
     private final int port;
     private final Map<String, String> properties;
-    private @Nullable KafkaRaftServer server;
+    private @Nullable KraftNode node;
 
     /**
      * Starts a broker and waits until it serves.
@@ -59,8 +57,8 @@ public final class LocalKafka implements AutoCloseable {
         try {
             Map<String, String> settings = BrokerSettings.of(BrokerStorage.prepare(dir), port);
             settings.putAll(properties);
-            server = new KafkaRaftServer(new KafkaConfig(settings, false), Time.SYSTEM);
-            server.startup();
+            node = new KraftNode(new KafkaConfig(settings, false));
+            node.start();
         } catch (Exception e) {
             stop();
             throw new LocalServerException("Kafka did not start in " + dir + ": " + e, e);
@@ -69,10 +67,9 @@ public final class LocalKafka implements AutoCloseable {
 
     /** Stops the broker until {@link #restart}. */
     public synchronized void stop() {
-        if (server != null) {
-            server.shutdown();
-            server.awaitShutdown();
-            server = null;
+        if (node != null) {
+            node.stop();
+            node = null;
         }
     }
 

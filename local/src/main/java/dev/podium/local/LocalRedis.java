@@ -106,7 +106,9 @@ public final class LocalRedis implements AutoCloseable {
             TetheredProcess started = new TetheredProcess(command, log);
             long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
             while (!answers()) {
-                if (!started.isAlive() || System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+                if (!started.isAlive()
+                        || System.nanoTime() - deadline > 0
+                        || Thread.currentThread().isInterrupted()) {
                     started.kill();
                     throw new LocalServerException("Redis did not start: " + lastLogLine() + " (see " + log + ")");
                 }
@@ -122,7 +124,7 @@ public final class LocalRedis implements AutoCloseable {
     private boolean answers() {
         boolean connected = false;
         try (Socket socket = new Socket()) {
-            socket.connect(new InetSocketAddress(Ports.LOOPBACK, port));
+            socket.connect(new InetSocketAddress(Ports.loopback(), port));
             connected = true;
             socket.setSoTimeout(1000);
             socket.getOutputStream().write("PING\r\n".getBytes(US_ASCII));

@@ -72,6 +72,7 @@ final class Programs {
         String install = System.getProperty("os.name").startsWith("Mac")
                 ? "brew install redis"
                 : onPath("dnf").isPresent() ? "sudo dnf install valkey" : "sudo apt-get install redis-server";
-        return new LocalServerException("Redis is not on PATH and could not be fetched (" + detail + "). Run: " + install);
+        return new LocalServerException(
+                "Redis is not on PATH and could not be fetched (" + detail + "). Run: " + install);
     }
 }

@@ -33,7 +33,8 @@ public final class LocalRedisCluster implements AutoCloseable {
 
     private void addMaster(Path dir, String... options) {
         int bus = Ports.free();
-        List<String> all = new ArrayList<>(List.of("--cluster-enabled", "yes", "--cluster-port", Integer.toString(bus)));
+        List<String> all =
+                new ArrayList<>(List.of("--cluster-enabled", "yes", "--cluster-port", Integer.toString(bus)));
         all.addAll(List.of(options));
         LocalRedis node = LocalRedis.start(dir, 0, all.toArray(String[]::new));
         int index = nodes.size();

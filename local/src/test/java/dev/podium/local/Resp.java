@@ -18,7 +18,7 @@ final class Resp {
     }
 
     static String call(int port, String command) {
-        try (Socket socket = new Socket(Ports.LOOPBACK, port)) {
+        try (Socket socket = new Socket(Ports.loopback(), port)) {
             socket.setSoTimeout(10_000);
             socket.getOutputStream().write((command + "\r\n").getBytes(UTF_8));
             socket.shutdownOutput();
