@@ -1,0 +1,141 @@
+package dev.podium.core.declaration;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.podium.core.window.Bound;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
+import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Span;
+import dev.podium.core.window.Window;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Says in words what an aggregation counts, and when an event leaves it. */
+public final class Explanation {
+    private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final LocalDateTime EXAMPLE = LocalDateTime.of(2025, 6, 1, 12, 0);
+
+    private Explanation() {}
+
+    /** A few sentences. The first stands alone. */
+    public static List<String> of(Table table, Aggregation aggregation) {
+        List<String> sentences = new ArrayList<>();
+        if (aggregation instanceof RankingDeclaration ranking) {
+            explain(ranking, sentences);
+        } else if (aggregation instanceof RollupDeclaration rollup) {
+            explain(rollup, sentences);
+        }
+        Schema schema = table.schema();
+        if (schema.hasIdentity()) {
+            List<String> identity = schema.identity().stream()
+                    .flatMap(role -> schema.columns(role).stream())
+                    .toList();
+            sentences.add("Events with the same " + listed(identity) + " change one edge, which counts once.");
+        }
+        return sentences;
+    }
+
+    private static void explain(RankingDeclaration ranking, List<String> sentences) {
+        Window window = ranking.window();
+        boolean bounded = ranking.ranges().filters().stream().anyMatch(Ranges.Predicate::onBucket);
+        sentences.add(scope(ranking) + ", ranks " + ranking.dimension() + " by " + measure(ranking.group())
+                + (ranking.splits().isEmpty() ? "" : ", separately for each " + listed(ranking.splits()))
+                + (window != null ? ", over " + extent(window) : bounded ? "" : ", over all time") + ".");
+        if (!ranking.ranges().filters().isEmpty()) {
+            sentences.add("An event counts if " + filters(ranking.ranges()) + ".");
+        }
+        sentences.add(window == null ? "An event never leaves." : example(window));
+        if (ranking.refresh() instanceof Refresh.Delayed delayed) {
+            sentences.add("Redis shows the leaving " + Lengths.format(Duration.ofMillis(delayed.millis()))
+                    + " after the bucket's end, or sooner at the row's next event or a sweep.");
+        } else if (ranking.refresh() instanceof Refresh.Off) {
+            sentences.add("Redis shows the leaving only at the row's next event or a sweep.");
+        }
+        if (!ranking.properties().isEmpty()) {
+            sentences.add("A row carries " + listed(ranking.properties()) + " from its newest event.");
+        }
+    }
+
+    private static void explain(RollupDeclaration rollup, List<String> sentences) {
+        Duration retention = rollup.retention();
+        sentences.add(scope(rollup) + ", keeps " + measure(rollup.group()) + " per "
+                + listed(Stream.concat(Stream.of(rollup.buckets().grain().word()), rollup.splits().stream())
+                        .toList())
+                + " (" + rollup.buckets().zone() + ").");
+        sentences.add(
+                retention == null
+                        ? "A bucket is kept for ever."
+                        : "A bucket is kept for " + Lengths.format(retention) + " after its end.");
+    }
+
+    private static String scope(Aggregation aggregation) {
+        return aggregation.isGlobal() ? "Across all events" : "For each " + aggregation.entity();
+    }
+
+    private static String measure(Group group) {
+        return group.factors().isEmpty() ? "the number of events" : "the sum of " + String.join(" * ", group.factors());
+    }
+
+    private static String filters(Ranges ranges) {
+        return ranges.filters().stream()
+                .map(filter -> filter.field() + " " + filter.comparison().words() + " "
+                        + filter.operands().stream()
+                                .map(operand -> "\"" + operand + "\"")
+                                .collect(joining(" or ")))
+                .collect(joining(" and "));
+    }
+
+    private static String extent(Window window) {
+        Buckets buckets = window.buckets();
+        String conditions = window.conditions().stream()
+                .map(condition -> condition.comparison().words() + " "
+                        + condition.bounds().stream().map(Bound::toString).collect(joining(" or ")))
+                .collect(joining(" and "));
+        long size = window.size().orElse(0);
+        String grain = buckets.grain().word();
+        long example = buckets.start(EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli());
+        List<Span> spans = window.spans(example);
+        boolean endsNow = spans.size() == 1 && spans.get(0).enters() == example;
+        boolean wholeBuckets = endsNow
+                && size > 0
+                && buckets.start(spans.get(0).leaves()) == spans.get(0).leaves()
+                && window.conditions().stream()
+                        .flatMap(condition -> condition.bounds().stream())
+                        .allMatch(bound -> bound instanceof Bound.Relative relative
+                                && (relative.amount() == 0
+                                        || relative.unit() == buckets.grain()
+                                        || (relative.unit() != Grain.MONTH && buckets.grain() != Grain.MONTH)));
+        String extent = !wholeBuckets
+                ? "each " + grain + " that " + conditions
+                : size == 1 ? "the current " + grain : "the last " + size + " " + grain + "s";
+        return extent + " (" + buckets.zone() + ")";
+    }
+
+    private static String example(Window window) {
+        Buckets buckets = window.buckets();
+        long time = EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli();
+        String spans = window.spans(buckets.start(time)).stream()
+                .map(span -> (span.enters() <= time ? "counts at once" : "enters at " + local(span.enters(), buckets))
+                        + (span.leaves() == Span.NEVER
+                                ? " and never leaves"
+                                : " and leaves at " + local(span.leaves(), buckets)))
+                .collect(joining(", then "));
+        return "An event of " + LOCAL.format(EXAMPLE) + " " + (spans.isEmpty() ? "never counts" : spans) + ".";
+    }
+
+    private static String local(long instant, Buckets buckets) {
+        return LOCAL.format(Instant.ofEpochMilli(instant).atZone(buckets.zone()));
+    }
+
+    private static String listed(List<String> names) {
+        int last = names.size() - 1;
+        return last == 0 ? names.get(0) : String.join(", ", names.subList(0, last)) + " and " + names.get(last);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.podium.core.declaration;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.podium.core.Json;
+import dev.podium.core.Text;
+import dev.podium.core.window.Bound;
+import dev.podium.core.window.Comparison;
+import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Window;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Everything about an aggregation that its state depends on, by declaration key.
+ *
+ * <p>The job stores these texts and compares them after a restore, so their spelling is part of the state's format.
+ */
+public final class Meaning {
+    private Meaning() {}
+
+    public static SortedMap<String, String> of(Table table, Aggregation aggregation) {
+        SortedMap<String, String> meaning = new TreeMap<>();
+        meaning.put("topic", table.topic());
+        meaning.put("format", table.format().name());
+        meaning.put("schema.type", table.schema().type().name());
+        table.schema().roles().forEach((role, columns) -> {
+            boolean used = aggregation.fields().contains(role)
+                    || table.schema().identity().contains(role)
+                    || (role.equals(Fields.VERSION) && table.schema().hasIdentity());
+            if (used && !columns.equals(List.of(role))) {
+                meaning.put("schema." + role, Json.write(columns));
+            }
+        });
+        meaning.put(
+                "valueField", aggregation.group().factors().stream().sorted().collect(joining(" * ")));
+        meaning.put("entity", aggregation.entity());
+        meaning.put("fields", Json.write(aggregation.splits()));
+        meaning.put("shards", Integer.toString(aggregation.shards()));
+        BucketField bucket = aggregation.group().bucket();
+        if (bucket != null) {
+            meaning.put("bucket.field", bucket.field());
+            meaning.put("bucket.format", bucket.format().grain().word());
+            meaning.put("bucket.timezone", bucket.zone().normalized().getId());
+            meaning.put("bucket.unit", bucket.unit().name());
+            meaning.put("bucket.pattern", Objects.toString(bucket.pattern(), ""));
+        }
+        if (aggregation instanceof RankingDeclaration ranking) {
+            meaning.put("dimension", ranking.dimension());
+            meaning.put("rank", ranking.rank());
+            meaning.put("ranges", ranges(ranking.ranges()));
+            meaning.put("additionalProperties", ranking.properties().isEmpty() ? "" : Json.write(ranking.properties()));
+            meaning.put(
+                    "refreshAfterMillis",
+                    ranking.refresh() instanceof Refresh.Delayed delayed
+                            ? Long.toString(delayed.millis())
+                            : ranking.refresh() instanceof Refresh.Off ? "-1" : "");
+        } else if (aggregation instanceof RollupDeclaration rollup && rollup.retention() != null) {
+            meaning.put("retention", Lengths.format(rollup.retention()));
+        }
+        meaning.values().removeIf(String::isEmpty);
+        return meaning;
+    }
+
+    /** One phrase for each key that differs. */
+    public static List<String> differences(Map<String, String> before, Map<String, String> after) {
+        return Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .distinct()
+                .sorted()
+                .filter(key -> !Objects.equals(before.get(key), after.get(key)))
+                .map(key -> Text.printable(key + " was " + before.getOrDefault(key, "not set") + " and is now "
+                        + after.getOrDefault(key, "not set")))
+                .toList();
+    }
+
+    private static String ranges(Ranges ranges) {
+        Stream<String> filters = ranges.filters().stream()
+                .map(filter -> predicate(
+                        filter.field(),
+                        filter.comparison(),
+                        filter.operands().stream()
+                                .map(operand ->
+                                        operand.toString().replace("\\", "\\\\").replace(",", "\\,"))));
+        Window window = ranges.window();
+        Stream<String> conditions = window == null
+                ? Stream.empty()
+                : window.conditions().stream()
+                        .map(condition -> predicate(
+                                window.buckets().grain().word(),
+                                condition.comparison(),
+                                condition.bounds().stream().map(Bound::toString)));
+        return Stream.concat(filters, conditions).sorted().collect(joining(";"));
+    }
+
+    private static String predicate(String field, Comparison comparison, Stream<String> operands) {
+        return field + ":" + comparison.name().toLowerCase(Locale.ROOT) + ":"
+                + operands.sorted().collect(joining(","));
+    }
+}

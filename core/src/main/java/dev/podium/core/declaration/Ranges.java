@@ -1,0 +1,39 @@
+package dev.podium.core.declaration;
+
+import dev.podium.core.window.Comparison;
+import dev.podium.core.window.Window;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ranking's {@code ranges}, taken apart.
+ *
+ * @param filters the predicates that depend on the event alone
+ * @param window the predicates that depend on {@code now}; null if there are none
+ */
+public record Ranges(List<Predicate> filters, @Nullable Window window) {
+    static final Ranges NONE = new Ranges(List.of(), null);
+
+    /** Holds if the comparison does for any operand. With {@code onBucket} it compares buckets, not the field's text. */
+    public record Predicate(String field, boolean onBucket, Comparison comparison, List<Operand> operands) {}
+
+    /** Text with {@code {field}} placeholders: {@code texts} has one entry more than {@code fields}, and they alternate. */
+    public record Operand(List<String> texts, List<String> fields) {
+        @Override
+        public String toString() {
+            StringBuilder text = new StringBuilder(texts.get(0));
+            for (int i = 0; i < fields.size(); i++) {
+                text.append('{').append(fields.get(i)).append('}').append(texts.get(i + 1));
+            }
+            return text.toString();
+        }
+    }
+
+    List<String> fields() {
+        return filters.stream()
+                .flatMap(filter -> Stream.concat(
+                        Stream.of(filter.field), filter.operands.stream().flatMap(operand -> operand.fields.stream())))
+                .toList();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.podium.core.declaration;
+
+import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Window;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A declared top-K ranking. {@code rank} is the prefix of its Redis keys. */
+public record RankingDeclaration(
+        AggregationId id,
+        Group group,
+        String entity,
+        String dimension,
+        List<String> splits,
+        String rank,
+        Ranges ranges,
+        Refresh refresh,
+        List<String> properties,
+        int shards)
+        implements Aggregation {
+
+    @Override
+    public @Nullable Window window() {
+        return ranges.window();
+    }
+
+    @Override
+    public List<String> nameFields() {
+        Stream<String> own = isGlobal() ? Stream.of(dimension) : Stream.of(entity, dimension);
+        return Stream.concat(own, splits.stream()).toList();
+    }
+
+    @Override
+    public List<String> fields() {
+        return Stream.of(nameFields(), group.measuredFields(), ranges.fields(), properties)
+                .flatMap(List::stream)
+                .map(Fields::plain)
+                .distinct()
+                .toList();
+    }
+}

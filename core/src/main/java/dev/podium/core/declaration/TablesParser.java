@@ -1,0 +1,131 @@
+package dev.podium.core.declaration;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.podium.core.Text;
+import dev.podium.core.window.Window;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads and checks the tables of a declaration file. */
+final class TablesParser {
+    private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,249}");
+
+    private final List<Table> tables = new ArrayList<>();
+
+    private TablesParser() {}
+
+    static List<Table> parse(JsonNode root, Findings findings) {
+        if (!root.isObject()) {
+            findings.error("", "must be an object with the key \"tables\"");
+            return List.of();
+        }
+        TablesParser parser = new TablesParser();
+        new Section(root, "", findings, "tables")
+                .sections("tables", "database", "table", "topic", "format", "schema", "groups")
+                .forEach(parser::add);
+        List<Table> tables = parser.tables.stream()
+                .filter(table -> !table.aggregations().isEmpty())
+                .toList();
+        if (tables.isEmpty() && findings.errors().isEmpty()) {
+            findings.error("", "declares no ranking and no rollup; \"tables\" needs a table with a group that has one");
+        }
+        return tables;
+    }
+
+    private void add(Section section) {
+        String database = section.required("database");
+        String name = section.required("table");
+        Optional<Section> schema =
+                section.section("schema", "type", "id", "source", "target", "version", "retention", "groups");
+        List<Section> groups = new ArrayList<>(section.sections("groups", GroupParser.keys()));
+        schema.ifPresent(under -> groups.addAll(under.sections("groups", GroupParser.keys())));
+        Set<AggregationId> taken = new HashSet<>();
+        Table table = new Table(
+                database,
+                name,
+                section.text("topic").orElse(database + "." + name),
+                section.choice("format", Table.Format.JSON),
+                schema.map(TablesParser::schema).orElse(new Schema(Schema.Type.IMMUTABLE_EDGE, Map.of(), null)),
+                groups.stream()
+                        .flatMap(group -> GroupParser.parse(group, database, name, taken).stream())
+                        .toList());
+        checkNames(section, table);
+        checkFormat(section, table);
+        schema.ifPresent(declared -> checkRetention(declared, table));
+        tables.add(table);
+    }
+
+    private static Schema schema(Section section) {
+        Map<String, List<String>> roles = new LinkedHashMap<>();
+        for (String role : List.of(Fields.ID, Fields.SOURCE, Fields.TARGET, Fields.VERSION)) {
+            String[] keys = role.equals(Fields.VERSION) ? new String[] {"field"} : new String[] {"field", "type"};
+            section.section(role, keys).ifPresent(played -> {
+                List<String> fields = role.equals(Fields.ID)
+                        ? played.names("field")
+                        : played.text("field").stream().toList();
+                if (!fields.isEmpty()) {
+                    roles.put(role, fields.stream().map(Fields::plain).toList());
+                }
+            });
+        }
+        return new Schema(
+                section.choice("type", Schema.Type.IMMUTABLE_EDGE),
+                roles,
+                section.length("retention").orElse(null));
+    }
+
+    private void checkNames(Section section, Table table) {
+        if (table.database().contains("{") || table.database().contains("}")) {
+            section.error("database must not contain braces, which Redis Cluster reads as a hash tag");
+        }
+        if (section.has("topic") && !TOPIC.matcher(table.topic()).matches()) {
+            section.error(
+                    "topic " + Text.quoted(table.topic()) + " is no Kafka name: use letters, digits, '.', '_' and '-'");
+        }
+        if (!table.name().isEmpty()
+                && tables.stream().anyMatch(other -> other.fullName().equals(table.fullName()))) {
+            section.error(
+                    "the table " + Text.quoted(table.fullName()) + " is declared twice; put its groups in one entry");
+        }
+    }
+
+    private void checkFormat(Section section, Table table) {
+        if (table.format() == Table.Format.DEBEZIUM && !table.schema().hasIdentity()) {
+            section.error(
+                    "format debezium needs an identity: set schema.type to MULTI_EDGE, and schema.id to the primary key");
+        }
+        tables.stream()
+                .filter(other -> other.topic().equals(table.topic()) && other.format() != table.format())
+                .forEach(other -> section.error("shares the topic " + Text.quoted(table.topic()) + " with "
+                        + other.fullName() + ", whose format differs"));
+    }
+
+    private static void checkRetention(Section section, Table table) {
+        Schema schema = table.schema();
+        Duration retention = schema.retention();
+        if (!schema.hasIdentity()) {
+            if (retention != null || schema.roles().containsKey(Fields.ID)) {
+                section.note("id and retention have no effect, since type is IMMUTABLE_EDGE and every event counts;"
+                        + " MULTI_EDGE counts each id once");
+            }
+            return;
+        }
+        for (Aggregation aggregation : table.aggregations()) {
+            Window window = aggregation.window();
+            long reach = window == null || aggregation instanceof RollupDeclaration
+                    ? 0
+                    : window.reachMillis().orElse(0);
+            if (retention != null && retention.toMillis() < reach) {
+                section.error("retention " + Lengths.format(retention) + " is shorter than the window of "
+                        + aggregation.id() + "; make it at least " + Lengths.format(Duration.ofMillis(reach)));
+            }
+        }
+    }
+}

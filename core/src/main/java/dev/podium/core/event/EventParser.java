@@ -1,0 +1,71 @@
+package dev.podium.core.event;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.podium.core.Json;
+import dev.podium.core.Limits;
+import dev.podium.core.declaration.Table;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the events of one topic or file, for the tables that it serves. Not thread-safe. */
+public final class EventParser {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.EVENT_DEPTH)
+                    .maxNumberLength(Limits.EVENT_BYTES)
+                    .maxNameLength(Limits.EVENT_BYTES)
+                    .build())
+            .build();
+
+    private final boolean debezium;
+    private final MessageFormat format;
+
+    /** The tables must have one format. */
+    public EventParser(List<Table> tables) {
+        if (tables.stream().map(Table::format).distinct().count() != 1) {
+            throw new IllegalArgumentException("the tables differ in format; name one with --table");
+        }
+        FieldScanner scanner = new FieldScanner();
+        List<EventBuilder> builders =
+                tables.stream().map(table -> new EventBuilder(table, scanner)).toList();
+        this.debezium = tables.get(0).format() == Table.Format.DEBEZIUM;
+        this.format = debezium ? new DebeziumFormat(scanner, builders) : new JsonFormat(scanner, builders);
+    }
+
+    /**
+     * The events in one message: usually one; none for a tombstone or for a table that is not declared; several where
+     * it serves several tables or changes an edge's identity.
+     */
+    public List<Event> parse(byte @Nullable [] message) throws RejectedEvent {
+        if (message != null && message.length > Limits.EVENT_BYTES) {
+            throw RejectedEvent.tooLarge();
+        }
+        try (JsonParser json = JSON.createParser(message == null ? new byte[0] : message)) {
+            JsonToken first = json.nextToken();
+            if (debezium && (first == null || first == JsonToken.VALUE_NULL)) {
+                return List.of();
+            }
+            if (first != JsonToken.START_OBJECT) {
+                throw new RejectedEvent(
+                        "not a JSON object", first == null ? "the event is empty" : "an event starts with {");
+            }
+            List<Event> events = format.read(json);
+            if (json.nextToken() != null) {
+                throw new RejectedEvent("broken JSON", "more text follows the event's closing brace");
+            }
+            return events;
+        } catch (StreamConstraintsException tooDeep) {
+            throw new RejectedEvent("the event is nested too deeply", "the limit is " + Limits.EVENT_DEPTH + " levels");
+        } catch (JsonProcessingException broken) {
+            throw new RejectedEvent("broken JSON", Json.reason(broken));
+        } catch (IOException notText) {
+            throw new RejectedEvent("broken JSON", "the event is not UTF-8 text");
+        }
+    }
+}

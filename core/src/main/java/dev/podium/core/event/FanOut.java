@@ -1,0 +1,118 @@
+package dev.podium.core.event;
+
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.BucketField;
+import dev.podium.core.declaration.Group;
+import dev.podium.core.declaration.Table;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the times and amounts of a table's edges, and gives each edge's contributions. Not thread-safe. */
+public final class FanOut {
+    private final List<String> fields;
+    private final Measure[] measures;
+    private final Contributor[] contributors;
+
+    public FanOut(Table table) {
+        List<String> tableFields = table.fields();
+        List<Aggregation> aggregations = table.aggregations();
+        List<Group> groups =
+                aggregations.stream().map(Aggregation::group).distinct().toList();
+        this.fields = tableFields;
+        this.measures =
+                groups.stream().map(group -> new Measure(group, tableFields)).toArray(Measure[]::new);
+        this.contributors = IntStream.range(0, aggregations.size())
+                .mapToObj(i -> new Contributor(
+                        i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), tableFields))
+                .toArray(Contributor[]::new);
+    }
+
+    /**
+     * Reads the fields of a whole edge, or those of an update.
+     *
+     * @param values in the order of {@code Table.fields()}
+     * @param whole whether a missing time is a fault. In an update it leaves the edge's time as it is
+     */
+    public Edge read(@Nullable String[] values, boolean whole) throws RejectedEvent {
+        long[] times = new long[measures.length];
+        @Nullable BigDecimal[] amounts = new BigDecimal[measures.length];
+        for (int i = 0; i < measures.length; i++) {
+            times[i] = measures[i].time(values, whole);
+            amounts[i] = amount(measures[i].factors, values);
+        }
+        return new Edge(values, times, amounts);
+    }
+
+    /** An edge with no fields, and with whichever of the given times are usable: all that a deletion needs. */
+    Edge readTimes(@Nullable String[] values) {
+        long[] times = new long[measures.length];
+        for (int i = 0; i < measures.length; i++) {
+            try {
+                times[i] = measures[i].time(values, false);
+            } catch (RejectedEvent unusable) {
+                times[i] = Edge.NO_TIME;
+            }
+        }
+        return new Edge(new String[values.length], times, new BigDecimal[measures.length]);
+    }
+
+    /** How many aggregations the table has. */
+    public int size() {
+        return contributors.length;
+    }
+
+    /** What a whole edge adds to an aggregation of the table, or null if it lacks a field or fails a filter. */
+    public @Nullable Contribution contribution(int aggregation, Edge edge) {
+        return contributors[aggregation].of(edge);
+    }
+
+    /** The field for want of which an aggregation skips a whole edge, or null. */
+    public @Nullable String missingField(int aggregation, Edge edge) {
+        return contributors[aggregation].missingField(edge);
+    }
+
+    private @Nullable BigDecimal amount(int[] factors, @Nullable String[] values) throws RejectedEvent {
+        BigDecimal product = BigDecimal.ONE;
+        boolean complete = true;
+        for (int slot : factors) {
+            String text = Filter.text(values, slot);
+            if (text.isEmpty()) {
+                complete = false;
+            } else {
+                product = product.multiply(Numbers.parse(fields.get(slot), text));
+            }
+        }
+        return complete ? product : null;
+    }
+
+    private static final class Measure {
+        private final int[] factors;
+        private final String timeField;
+        private final int timeSlot;
+        private final @Nullable Times times;
+
+        Measure(Group group, List<String> fields) {
+            BucketField bucket = group.bucket();
+            this.factors = Contributor.slots(group.factors(), fields);
+            this.timeField = bucket == null ? "" : bucket.field();
+            this.timeSlot = fields.indexOf(timeField);
+            this.times = bucket == null ? null : new Times(bucket);
+        }
+
+        long time(@Nullable String[] values, boolean required) throws RejectedEvent {
+            if (times == null) {
+                return Edge.NO_TIME;
+            }
+            long time = times.parse(Filter.text(values, timeSlot));
+            if (time == Edge.NO_TIME) {
+                if (required) {
+                    throw new RejectedEvent(timeField + " is missing", "the event has no time to put it in a bucket");
+                }
+                values[timeSlot] = null;
+            }
+            return time;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.podium.core.event;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.podium.core.Text;
+import dev.podium.core.event.FieldScanner.Found;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Flat events, and envelopes: those with an {@code edge} object. */
+final class JsonFormat implements MessageFormat {
+    private final FieldScanner scanner;
+    private final List<EventBuilder> builders;
+    private final int type;
+    private final int database;
+    private final int table;
+
+    JsonFormat(FieldScanner scanner, List<EventBuilder> builders) {
+        this.scanner = scanner;
+        this.builders = builders;
+        this.type = scanner.slot("type");
+        this.database = scanner.slot("database");
+        this.table = scanner.slot("table");
+    }
+
+    @Override
+    public List<Event> read(JsonParser json) throws IOException, RejectedEvent {
+        Found top = scanner.nothing();
+        Found edge = null;
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            if (json.nextToken() == JsonToken.START_OBJECT && key.equals("edge")) {
+                edge = edge(json);
+            } else {
+                scanner.member(json, key, top);
+            }
+        }
+        List<EventBuilder> routed = route(top, edge != null);
+        List<Event> events = new ArrayList<>(routed.size());
+        for (EventBuilder builder : routed) {
+            events.add(
+                    edge == null ? builder.build(Event.Type.INSERT, top, false) : builder.build(type(top), edge, true));
+        }
+        return events;
+    }
+
+    private Found edge(JsonParser json) throws IOException, RejectedEvent {
+        Found edge = scanner.nothing();
+        Found properties = null;
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            JsonToken value = json.nextToken();
+            if (!key.equals("properties")) {
+                scanner.member(json, key, edge);
+            } else if (value == JsonToken.START_OBJECT) {
+                properties = scanner.object(json);
+            } else if (value != JsonToken.VALUE_NULL) {
+                throw new RejectedEvent("edge.properties is not an object", "it holds the edge's fields by name");
+            }
+        }
+        if (properties != null) {
+            edge.fillFrom(properties);
+        }
+        return edge;
+    }
+
+    /** A flat event may have fields called database and table of its own, so they route it only if they name a table. */
+    private List<EventBuilder> route(Found top, boolean envelope) throws RejectedEvent {
+        String namedDatabase = Filter.text(top.texts, database);
+        String namedTable = Filter.text(top.texts, table);
+        if (!envelope && (builders.size() == 1 || namedTable.isEmpty())) {
+            return MessageFormat.unrouted(builders);
+        }
+        List<EventBuilder> named = new ArrayList<>(1);
+        for (EventBuilder builder : builders) {
+            if ((namedDatabase.isEmpty() || namedDatabase.equals(builder.table().database()))
+                    && (namedTable.isEmpty()
+                            || namedTable.equals(builder.table().name()))) {
+                named.add(builder);
+            }
+        }
+        return MessageFormat.unrouted(named.isEmpty() && !envelope ? builders : named);
+    }
+
+    private Event.Type type(Found top) throws RejectedEvent {
+        String named = top.isCompound(type) ? "an array or an object" : Filter.text(top.texts, type);
+        return switch (named.toUpperCase(Locale.ROOT)) {
+            case "", "INSERT" -> Event.Type.INSERT;
+            case "UPDATE" -> Event.Type.UPDATE;
+            case "DELETE" -> Event.Type.DELETE;
+            default ->
+                throw new RejectedEvent(
+                        "unknown type", Text.quoted(named) + "; the types are INSERT, UPDATE and DELETE");
+        };
+    }
+}

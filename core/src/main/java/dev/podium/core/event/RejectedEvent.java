@@ -1,0 +1,33 @@
+package dev.podium.core.event;
+
+import dev.podium.core.Limits;
+import dev.podium.core.Text;
+
+/** An event that cannot be read. It has no stack trace, since it reports on the input and not on the program. */
+public final class RejectedEvent extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final String summary;
+
+    /**
+     * @param summary the same for all events with this fault, so that they can be counted together
+     * @param detail the offending value and the way out
+     */
+    public RejectedEvent(String summary, String detail) {
+        super(Text.printable(summary + ": " + detail), null, false, false);
+        this.summary = Text.printable(summary);
+    }
+
+    public static RejectedEvent tooLarge() {
+        return new RejectedEvent("the event is too large", "the limit is " + Limits.EVENT_BYTES / 1024 + " KiB");
+    }
+
+    public String summary() {
+        return summary;
+    }
+
+    /** The summary and the detail. */
+    public String reason() {
+        return String.valueOf(getMessage());
+    }
+}

@@ -1,0 +1,121 @@
+package dev.podium.core.layout;
+
+import dev.podium.core.Json;
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Explanation;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.RankingDeclaration;
+import dev.podium.core.declaration.RollupDeclaration;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Redis says of one ranking or rollup: who owns it, and all that a reader needs to find and explain its keys.
+ *
+ * @param run the owner
+ * @param job the owner's {@code --name}
+ * @param prefix what its keys have before the braces
+ * @param entity a field, or {@code __GLOBAL__}
+ * @param dimension the ranked field; null for a rollup
+ * @param splits the fields that split a ranking, or a rollup's dimensions, in declared order
+ * @param dedupeFields the identity of the table's edges
+ * @param description the declaration in words, a sentence an item
+ * @param rollup null for a ranking
+ * @param since for one added with {@code --from-now}: when, in epoch milliseconds
+ */
+public record CatalogEntry(
+        int format,
+        AggregationId id,
+        String run,
+        String job,
+        String prefix,
+        String entity,
+        @Nullable String dimension,
+        List<String> splits,
+        List<String> properties,
+        List<String> dedupeFields,
+        List<String> description,
+        @Nullable RollupTerms rollup,
+        @Nullable Long since) {
+
+    /** How a rollup cuts and keeps time. A null retention means for ever. */
+    public record RollupTerms(
+            Grain grain, String timezone, @Nullable Long retentionMillis, long safetyLagMillis) {
+        public Buckets buckets() {
+            return new Buckets(grain, ZoneId.of(timezone));
+        }
+
+        /** Buckets before this instant are sealed. */
+        public long watermark(long asOf) {
+            return buckets().start(asOf - safetyLagMillis);
+        }
+    }
+
+    public static CatalogEntry of(Table table, Aggregation aggregation, String run, String job, @Nullable Long since) {
+        String prefix = Keys.ROLLUP_PREFIX;
+        String dimension = null;
+        List<String> properties = List.of();
+        RollupTerms terms = null;
+        if (aggregation instanceof RankingDeclaration ranking) {
+            prefix = ranking.rank();
+            dimension = ranking.dimension();
+            properties = ranking.properties();
+        } else if (aggregation instanceof RollupDeclaration rollup) {
+            Duration retention = rollup.retention();
+            terms = new RollupTerms(
+                    rollup.buckets().grain(),
+                    rollup.buckets().zone().getId(),
+                    retention == null ? null : retention.toMillis(),
+                    rollup.safetyLagMillis());
+        }
+        return new CatalogEntry(
+                Keys.FORMAT,
+                aggregation.id(),
+                run,
+                job,
+                prefix,
+                aggregation.entity(),
+                dimension,
+                aggregation.splits(),
+                properties,
+                table.schema().identity(),
+                Explanation.of(table, aggregation),
+                terms,
+                since);
+    }
+
+    /** Throws {@link NewerFormatException} if a later release wrote it in a format that this one cannot read. */
+    public static CatalogEntry parse(String json) {
+        NewerFormatException.check(Keys.CATALOG, json);
+        return Json.read(json, CatalogEntry.class);
+    }
+
+    public boolean global() {
+        return entity.equals(Fields.GLOBAL);
+    }
+
+    /** Whether each of its sorted sets has a hash beside it. */
+    public boolean hasHash() {
+        return rollup != null || !properties.isEmpty();
+    }
+
+    /** How all its keys start. */
+    public String head() {
+        return Keys.head(prefix, id);
+    }
+
+    /** The sorted set of an entity. A rollup has no split values, and a global aggregation ignores the entity. */
+    public String key(String entityValue, List<String> splitValues) {
+        List<String> parts = new ArrayList<>(splitValues.size() + 1);
+        parts.add(global() ? Fields.GLOBAL : entityValue);
+        parts.addAll(splitValues);
+        return head() + Keys.join(parts) + "}";
+    }
+}

@@ -1,0 +1,88 @@
+package dev.podium.core.layout;
+
+import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * The names of Redis keys.
+ *
+ * <pre>
+ * RANK:{database|table|topk|entity|split...}   sorted set: value, scored by metric
+ *   ...:props                                  hash: value to its properties, as JSON
+ * podium:rollup:{database|table|rollup|entity} sorted set: cell, scored by its bucket's start in epoch seconds
+ *   ...:props                                  hash: cell to its sum and count
+ * podium:catalog                               hash: aggregation to its CatalogEntry
+ * podium:progress                              hash: run to its Progress
+ * podium:lease:RUN:{N}                         hash on each master: key group to the lease of its writer
+ * </pre>
+ *
+ * The braces are a hash tag, so a sorted set and its hash share a Cluster slot.
+ */
+public final class Keys {
+    /** The version of everything under {@code podium:}. */
+    public static final int FORMAT = 1;
+
+    public static final String CATALOG = "podium:catalog";
+    public static final String PROGRESS = "podium:progress";
+    public static final String PROPERTIES_SUFFIX = ":props";
+    static final String ROLLUP_PREFIX = "podium:rollup";
+
+    private Keys() {}
+
+    /** How every key of an aggregation starts. The entity follows. */
+    public static String head(String prefix, AggregationId id) {
+        return prefix + ":{" + join(List.of(id.database(), id.table(), id.name())) + "|";
+    }
+
+    /** An aggregation's field in the catalog. */
+    public static String field(AggregationId id) {
+        return join(List.of(id.kind().name(), id.database(), id.table(), id.name()));
+    }
+
+    /** The tag picks the master that holds it. */
+    public static String lease(String run, int tag) {
+        return "podium:lease:" + run + ":{" + tag + "}";
+    }
+
+    public static String escape(String part) {
+        return part.replace("\\", "\\\\").replace("|", "\\|");
+    }
+
+    /** Escapes the parts and joins them with bars. */
+    public static String join(List<String> parts) {
+        StringJoiner joined = new StringJoiner("|");
+        for (String part : parts) {
+            joined.add(escape(part));
+        }
+        return joined.toString();
+    }
+
+    /**
+     * Undoes {@link #join}. There is always at least one part.
+     *
+     * @throws IllegalArgumentException if a backslash escapes neither a bar nor a backslash
+     */
+    public static List<String> split(String joined) {
+        List<String> parts = new ArrayList<>();
+        StringBuilder part = new StringBuilder();
+        for (int i = 0; i < joined.length(); i++) {
+            char c = joined.charAt(i);
+            if (c == '|') {
+                parts.add(part.toString());
+                part.setLength(0);
+            } else if (c != '\\') {
+                part.append(c);
+            } else if (++i < joined.length() && (joined.charAt(i) == '|' || joined.charAt(i) == '\\')) {
+                part.append(joined.charAt(i));
+            } else {
+                throw new IllegalArgumentException(
+                        "in " + Text.quoted(joined) + " a backslash must be followed by | or \\");
+            }
+        }
+        parts.add(part.toString());
+        return parts;
+    }
+}
