@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Keeps the {@link Counts} of the messages that one reader has seen. Not thread-safe. */
 public final class EventCounter {
-    private final Map<Table, TableTally> tables = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, TableTally> tables = new IdentityHashMap<>();
     private final Map<String, Long> reasons = new TreeMap<>();
     private long counted;
     private long skipped;
