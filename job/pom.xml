@@ -137,6 +137,10 @@
                         <exclude>META-INF/MANIFEST.MF</exclude>
                         <exclude>META-INF/native-image/**</exclude>
                         <exclude>META-INF/versions/**</exclude>
+                        <!-- Plug-ins for frameworks that the job does not use, but that a cluster may hold. -->
+                        <exclude>META-INF/services/io.micrometer.*</exclude>
+                        <exclude>META-INF/services/javax.enterprise.*</exclude>
+                        <exclude>META-INF/services/org.apache.flink.table.*</exclude>
                       </excludes>
                     </filter>
                   </filters>
