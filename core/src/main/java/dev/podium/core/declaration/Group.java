@@ -14,7 +14,7 @@ public record Group(
         List<String> factors, List<String> fields, @Nullable BucketField bucket) {
 
     /** The fields that give an event's amount and time. */
-    List<String> measuredFields() {
+    public List<String> measuredFields() {
         return bucket == null
                 ? factors
                 : Stream.concat(factors.stream(), Stream.of(bucket.field())).toList();

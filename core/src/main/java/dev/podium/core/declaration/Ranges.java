@@ -16,7 +16,13 @@ public record Ranges(List<Predicate> filters, @Nullable Window window) {
     static final Ranges NONE = new Ranges(List.of(), null);
 
     /** Holds if the comparison does for any operand. With {@code onBucket} it compares buckets, not the field's text. */
-    public record Predicate(String field, boolean onBucket, Comparison comparison, List<Operand> operands) {}
+    public record Predicate(String field, boolean onBucket, Comparison comparison, List<Operand> operands) {
+        /** Its own field, and those in its placeholders. */
+        public List<String> fields() {
+            return Stream.concat(Stream.of(field), operands.stream().flatMap(operand -> operand.fields.stream()))
+                    .toList();
+        }
+    }
 
     /** Text with {@code {field}} placeholders: {@code texts} has one entry more than {@code fields}, and they alternate. */
     public record Operand(List<String> texts, List<String> fields) {
@@ -31,9 +37,6 @@ public record Ranges(List<Predicate> filters, @Nullable Window window) {
     }
 
     List<String> fields() {
-        return filters.stream()
-                .flatMap(filter -> Stream.concat(
-                        Stream.of(filter.field), filter.operands.stream().flatMap(operand -> operand.fields.stream())))
-                .toList();
+        return filters.stream().flatMap(filter -> filter.fields().stream()).toList();
     }
 }
