@@ -1,0 +1,14 @@
+package dev.podium.reader;
+
+import java.math.BigDecimal;
+
+/** The one spelling of each decimal, so that equal numbers are equal objects. */
+final class Decimals {
+    private Decimals() {}
+
+    /** Has no zeros after the point, and no exponent in place of those before it. */
+    static BigDecimal plain(BigDecimal number) {
+        BigDecimal stripped = number.stripTrailingZeros();
+        return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
+    }
+}

@@ -1,0 +1,11 @@
+package dev.podium.reader;
+
+/** A length of time on the calendar of a rollup's zone. A week starts on Monday. */
+public enum Interval {
+    SECOND,
+    MINUTE,
+    HOUR,
+    DAY,
+    WEEK,
+    MONTH
+}

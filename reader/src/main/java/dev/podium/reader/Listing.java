@@ -1,0 +1,87 @@
+package dev.podium.reader;
+
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One ranking or rollup in the catalog, with the progress of its run if that has written any. */
+record Listing(CatalogEntry entry, @Nullable Progress progress) {
+    @Nullable
+    Instant asOf() {
+        return instant(progress == null ? null : progress.asOf(entry.id()));
+    }
+
+    /** Null for a ranking, and while {@link #asOf} is. */
+    @Nullable
+    Instant watermark() {
+        Instant asOf = asOf();
+        CatalogEntry.RollupTerms terms = entry.rollup();
+        return asOf == null || terms == null ? null : Instant.ofEpochMilli(terms.watermark(asOf.toEpochMilli()));
+    }
+
+    /** The first bucket that a rollup still keeps. Null if it keeps all, or if its clock is not known. */
+    @Nullable
+    Instant oldestBucket() {
+        CatalogEntry.RollupTerms terms = entry.rollup();
+        Long retention = terms == null ? null : terms.retentionMillis();
+        Instant now = progress != null && progress.onWallClock() ? Instant.now() : asOf();
+        return terms == null || retention == null || now == null
+                ? null
+                : Instant.ofEpochMilli(terms.buckets().start(now.toEpochMilli() - retention));
+    }
+
+    Declared describe() {
+        AggregationId id = entry.id();
+        CatalogEntry.RollupTerms terms = entry.rollup();
+        Counts.Tally tally =
+                progress == null ? null : progress.counts().aggregations().get(Keys.field(id));
+        return new Declared(
+                id.database(),
+                id.table(),
+                id.name(),
+                entry.global() ? null : entry.entity(),
+                entry.dimension(),
+                List.copyOf(entry.splits()),
+                List.copyOf(entry.properties()),
+                List.copyOf(entry.dedupeFields()),
+                List.copyOf(entry.description()),
+                terms == null
+                        ? null
+                        : new Declared.Buckets(
+                                Interval.valueOf(terms.grain().name()),
+                                ZoneId.of(terms.timezone()),
+                                oldestBucket(),
+                                watermark()),
+                entry.job(),
+                entry.run(),
+                instant(entry.since()),
+                asOf(),
+                tally == null ? 0 : tally.counted(),
+                tally == null ? 0 : tally.skipped(),
+                tally == null ? null : tally.warning().orElse(null),
+                progress == null ? null : status(progress));
+    }
+
+    private static RunStatus status(Progress progress) {
+        Counts counts = progress.counts();
+        return new RunStatus(
+                progress.onWallClock(),
+                Instant.ofEpochMilli(progress.writtenAt()),
+                progress.lag(),
+                counts.counted(),
+                counts.skipped(),
+                counts.rejected(),
+                Collections.unmodifiableMap(counts.reasons()));
+    }
+
+    private static @Nullable Instant instant(@Nullable Long millis) {
+        return millis == null ? null : Instant.ofEpochMilli(millis);
+    }
+}

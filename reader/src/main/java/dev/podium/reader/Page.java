@@ -1,0 +1,13 @@
+package dev.podium.reader;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consecutive rows of a ranking, largest metric first. Ties come by value, descending.
+ *
+ * @param cursor leads to the next page through {@link Ranking#after}; null on the last. It is safe in a URL
+ * @param asOf every event that had reached Kafka by then is in these rows; null if the job has not said so
+ */
+public record Page(List<Row> rows, @Nullable String cursor, @Nullable Instant asOf) {}

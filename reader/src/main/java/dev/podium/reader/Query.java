@@ -1,0 +1,132 @@
+package dev.podium.reader;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.podium.core.Json;
+import dev.podium.core.Text;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.layout.CatalogEntry;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/** One run of a multi-hop query. All steps are checked before the first is read, and then they go one at a time. */
+final class Query {
+    private static final int MAX_STEPS = 8;
+
+    private final Redis redis;
+    private final Catalog catalog;
+    private final List<Step> steps;
+    private final Map<String, List<Map<String, Object>>> results = new LinkedHashMap<>();
+    private long allowedRows = Batch.MAX_ROWS;
+
+    Query(Redis redis, Catalog catalog, List<Step> steps) {
+        this.redis = redis;
+        this.catalog = catalog;
+        this.steps = steps;
+    }
+
+    CompletionStage<Map<String, List<Map<String, Object>>>> run() {
+        return completedFuture(steps.size())
+                .thenAccept(size -> Refusals.checkRange("the number of steps", size, 1, MAX_STEPS))
+                .thenCompose(few -> Stages.each(steps, step -> catalog.find(step.selection.id())))
+                .thenCompose(listings -> {
+                    check(listings);
+                    CompletionStage<?> done = completedFuture(true);
+                    for (int i = 0; i < steps.size(); i++) {
+                        Step step = steps.get(i);
+                        Batch batch = new Batch(redis, listings.get(i), step.selection);
+                        done = done.thenCompose(earlier -> read(step, batch));
+                    }
+                    return done.thenApply(all -> included());
+                });
+    }
+
+    private void check(List<Listing> listings) {
+        Map<String, Aggregator.Columns> earlier = new LinkedHashMap<>();
+        for (int i = 0; i < steps.size(); i++) {
+            Step step = steps.get(i);
+            try {
+                if (earlier.put(step.name, check(step, listings.get(i).entry(), earlier)) != null) {
+                    throw new InvalidReadException("an earlier step has the same name");
+                }
+            } catch (InvalidReadException refused) {
+                throw new InvalidReadException("step " + Text.quoted(step.name) + ": " + refused.getMessage());
+            }
+        }
+    }
+
+    private static Aggregator.Columns check(Step step, CatalogEntry entry, Map<String, Aggregator.Columns> earlier) {
+        Refusals.checkLimit(step.limit);
+        (step.entities instanceof Step.Unnamed ? step.selection : step.selection.withEntity("")).key(entry);
+        if (step.entities instanceof Step.Reference reference) {
+            Aggregator.Columns referred = earlier.get(reference.step());
+            if (referred == null) {
+                throw new InvalidReadException("it refers to " + Text.quoted(reference.step()) + ", but "
+                        + Refusals.choices("earlier steps", earlier.keySet()));
+            }
+            referred.check(reference.column());
+        }
+        Aggregator.Columns columns = Aggregator.Columns.READ;
+        for (Aggregator aggregator : step.aggregators) {
+            columns = aggregator.check(columns);
+        }
+        return columns;
+    }
+
+    private CompletionStage<Void> read(Step step, Batch batch) {
+        return batch.top(entities(step, batch.listing().entry()), step.limit, allowedRows)
+                .thenAcceptAsync(
+                        pages -> {
+                            List<Map<String, Object>> rows = rows(batch, pages);
+                            allowedRows -= rows.size();
+                            for (Aggregator aggregator : step.aggregators) {
+                                rows = aggregator.apply(rows);
+                            }
+                            results.put(step.name, rows);
+                        },
+                        redis.workers());
+    }
+
+    private Set<String> entities(Step step, CatalogEntry entry) {
+        Set<String> entities = new LinkedHashSet<>();
+        if (entry.global()) {
+            entities.add(Fields.GLOBAL);
+        } else if (step.entities instanceof Step.Given given) {
+            entities.addAll(given.values());
+        } else if (step.entities instanceof Step.Reference reference) {
+            requireNonNull(results.get(reference.step()))
+                    .forEach(row -> entities.add(String.valueOf(row.get(reference.column()))));
+        }
+        return entities;
+    }
+
+    private static List<Map<String, Object>> rows(Batch batch, Map<String, Page> pages) {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        int brace = batch.listing().entry().prefix().length() + ":{".length();
+        pages.forEach((entity, page) -> {
+            String key = batch.key(entity);
+            String source = key.substring(brace, key.length() - 1);
+            for (Row ranked : page.rows()) {
+                Map<String, Object> row = new LinkedHashMap<>(8);
+                row.put("source", source);
+                row.put("entity", entity);
+                row.put("target", ranked.value());
+                row.put("metric", ranked.decimalMetric());
+                row.put("additionalProperties", ranked.properties().isEmpty() ? "{}" : Json.write(ranked.properties()));
+                rows.add(row);
+            }
+        });
+        return rows;
+    }
+
+    private Map<String, List<Map<String, Object>>> included() {
+        steps.stream().filter(step -> !step.included).forEach(step -> results.remove(step.name));
+        return results;
+    }
+}

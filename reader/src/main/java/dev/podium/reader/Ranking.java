@@ -1,0 +1,126 @@
+package dev.podium.reader;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ranking, narrowed step by step to one entity and one value of each field that splits it. It is immutable, so it can
+ * be kept and shared. A read costs O(log N + K) for K of N rows, and one more command if the rows carry properties.
+ */
+public final class Ranking {
+    private final Redis redis;
+    private final Catalog catalog;
+    private final Selection selection;
+
+    Ranking(Redis redis, Catalog catalog, Selection selection) {
+        this.redis = redis;
+        this.catalog = catalog;
+        this.selection = selection;
+    }
+
+    /** Picks the entity. A global ranking ignores it. */
+    public Ranking of(String entity) {
+        return new Ranking(redis, catalog, selection.withEntity(entity));
+    }
+
+    /** Picks the value of a field that splits the ranking. Events that lack the field are under the empty string. */
+    public Ranking where(String field, String value) {
+        return new Ranking(redis, catalog, selection.where(field, value));
+    }
+
+    /** The first rows, from 1 to 10,000 of them. */
+    public Page top(int limit) {
+        return Stages.await(topAsync(limit));
+    }
+
+    /** The twin of {@link #top}. */
+    public CompletionStage<Page> topAsync(int limit) {
+        return read(set -> set.top(limit));
+    }
+
+    /**
+     * The rows that rank below the end of an earlier page. While metrics move, a row that stays put is neither missed
+     * nor repeated. The last page's cursor is null, and no rows follow it.
+     */
+    public Page after(@Nullable String cursor, int limit) {
+        return Stages.await(afterAsync(cursor, limit));
+    }
+
+    /** The twin of {@link #after}. */
+    public CompletionStage<Page> afterAsync(@Nullable String cursor, int limit) {
+        return read(set -> set.after(cursor, limit));
+    }
+
+    /** Where a value stands, with up to {@code around} rows on either side. Empty if it is not ranked. */
+    public Optional<Position> position(String value, int around) {
+        return Stages.await(positionAsync(value, around));
+    }
+
+    /** The twin of {@link #position}. */
+    public CompletionStage<Optional<Position>> positionAsync(String value, int around) {
+        return read(set -> set.position(value, around));
+    }
+
+    /** The number of rows. */
+    public long size() {
+        return Stages.await(sizeAsync());
+    }
+
+    /** The twin of {@link #size}. */
+    public CompletionStage<Long> sizeAsync() {
+        return read(RankedSet::size);
+    }
+
+    /** The first rows of each of up to 10,000 entities, in their order, in one pipelined batch. */
+    public Map<String, Page> topOfEach(Collection<String> entities, int limit) {
+        return Stages.await(topOfEachAsync(entities, limit));
+    }
+
+    /** The twin of {@link #topOfEach}. */
+    public CompletionStage<Map<String, Page>> topOfEachAsync(Collection<String> entities, int limit) {
+        Set<String> distinct = new LinkedHashSet<>(entities);
+        return catalog.find(selection.id())
+                .thenCompose(listing -> new Batch(redis, listing, selection).top(distinct, limit, Batch.MAX_ROWS));
+    }
+
+    /**
+     * Some entities and split values that have rows, largest first; only those of the entity, if one is picked. It
+     * scans a bounded part of Redis's keys, so it suits a person looking around, and may miss some.
+     */
+    public List<Sample> samples(int limit) {
+        return Stages.await(samplesAsync(limit));
+    }
+
+    /** The twin of {@link #samples}. */
+    public CompletionStage<List<Sample>> samplesAsync(int limit) {
+        return Sampler.find(redis, catalog, selection, limit);
+    }
+
+    /** Its declaration and progress, at most about a second old. */
+    public Declared describe() {
+        return Stages.await(describeAsync());
+    }
+
+    /** The twin of {@link #describe}. */
+    public CompletionStage<Declared> describeAsync() {
+        return catalog.find(selection.id()).thenApply(Listing::describe);
+    }
+
+    Selection selection() {
+        return selection;
+    }
+
+    private <T> CompletionStage<T> read(Function<RankedSet, CompletionStage<T>> read) {
+        return catalog.find(selection.id()).thenCompose(listing -> {
+            String key = selection.key(listing.entry());
+            return redis.call(commands -> read.apply(new RankedSet(commands, listing, key)));
+        });
+    }
+}

@@ -1,0 +1,84 @@
+package dev.podium.reader;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Cell;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.window.Buckets;
+import io.lettuce.core.KeyValue;
+import io.lettuce.core.Range;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** One rollup query, in three round trips: count the cells in the range, list them, and fetch those that match. */
+final class RollupRead {
+    static final int MAX_CELLS = 250_000;
+    private static final int CELLS_A_COMMAND = 1000;
+
+    private final Listing listing;
+    private final Buckets buckets;
+    private final String key;
+    private final RollupSums sums;
+
+    RollupRead(Listing listing, Selection selection, Grouping grouping) {
+        CatalogEntry entry = listing.entry();
+        this.listing = listing;
+        this.buckets = requireNonNull(entry.rollup()).buckets();
+        this.key = selection.key(entry);
+        grouping.fields().forEach(field -> Selection.checkField(entry, field));
+        Integer limit = grouping.limit();
+        if (limit != null) {
+            Refusals.checkLimit(limit);
+        }
+        Interval interval = grouping.interval();
+        Buckets intervals = interval == null ? null : RollupRange.intervals(entry.id(), buckets, interval);
+        this.sums = new RollupSums(listing, selection.values(), grouping, intervals);
+    }
+
+    CompletionStage<RollupResult> run(Redis redis, Instant from, Instant to) {
+        RollupRange.check(listing, buckets, from, to);
+        Range<Long> range = Range.from(
+                Range.Boundary.including(Cell.score(from.toEpochMilli())),
+                Range.Boundary.excluding(Cell.score(to.toEpochMilli())));
+        return redis.call(commands -> commands.zcount(key, range)
+                .thenAccept(this::checkSize)
+                .thenCompose(fits -> commands.zrangebyscore(key, range))
+                .thenComposeAsync(
+                        members -> Stages.each(chunks(members), chunk -> commands.hmget(key + Keys.PROPERTIES_SUFFIX, chunk)),
+                        redis.workers())
+                .thenApplyAsync(this::addUp, redis.workers()));
+    }
+
+    private void checkSize(long cells) {
+        if (cells > MAX_CELLS) {
+            throw new InvalidReadException(listing.entry().id() + " has " + Refusals.count(cells)
+                    + " cells in this range, and the limit is " + Refusals.count(MAX_CELLS)
+                    + "; ask for shorter ranges and add them up");
+        }
+    }
+
+    private List<String[]> chunks(List<String> members) {
+        String[] wanted = members.stream().filter(sums::wants).toArray(String[]::new);
+        List<String[]> chunks = new ArrayList<>();
+        for (int i = 0; i < wanted.length; i += CELLS_A_COMMAND) {
+            chunks.add(Arrays.copyOfRange(wanted, i, Math.min(wanted.length, i + CELLS_A_COMMAND)));
+        }
+        return chunks;
+    }
+
+    /** A cell that was removed between the two commands has no totals, and no longer counts. */
+    private RollupResult addUp(List<List<KeyValue<String, String>>> chunks) {
+        for (List<KeyValue<String, String>> chunk : chunks) {
+            for (KeyValue<String, String> cell : chunk) {
+                if (cell.hasValue()) {
+                    sums.add(cell.getKey(), Cell.Totals.parse(cell.getValue()));
+                }
+            }
+        }
+        return sums.result();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.podium.reader;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to a rollup query. {@code total} is always {@code sealed} plus {@code open}.
+ *
+ * @param rows by start, and then largest sum first
+ * @param sealed the buckets before the watermark
+ * @param open the others
+ * @param watermark null while {@code asOf} is, and then everything is open
+ * @param asOf as on a {@link Page}
+ */
+public record RollupResult(
+        List<Group> rows, Totals total, Totals sealed, Totals open, @Nullable Instant watermark, @Nullable Instant asOf) {
+
+    /**
+     * One row.
+     *
+     * @param start of its interval; null if the query has none
+     * @param dimensionValues of the fields that the query groups by, spelled as it spells them
+     * @param count of events
+     */
+    public record Group(@Nullable Instant start, Map<String, String> dimensionValues, BigDecimal sum, long count) {}
+
+    /** An exact sum, and the number of events in it. */
+    public record Totals(BigDecimal sum, long count) {}
+}

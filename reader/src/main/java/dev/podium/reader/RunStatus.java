@@ -1,0 +1,22 @@
+package dev.podium.reader;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run last said of itself. Each event that it has read is counted, skipped or rejected.
+ *
+ * @param wallClock false if {@code now} is the greatest event time
+ * @param writtenAt when it said so, on the wall clock
+ * @param lag how many offsets of Kafka lay beyond its last checkpoint; null for files, or if unknown
+ * @param reasons how often each kind of rejection occurred
+ */
+public record RunStatus(
+        boolean wallClock,
+        Instant writtenAt,
+        @Nullable Long lag,
+        long counted,
+        long skipped,
+        long rejected,
+        Map<String, Long> reasons) {}

@@ -1,0 +1,60 @@
+package dev.podium.reader;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Kind;
+import dev.podium.core.layout.CatalogEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The part of an aggregation that a caller has named so far. Fields are spelled as {@link Fields#plain} gives them. */
+record Selection(AggregationId id, @Nullable String entity, Map<String, String> values) {
+    static Selection of(AggregationId id) {
+        return new Selection(id, null, Map.of());
+    }
+
+    Selection withEntity(String value) {
+        return new Selection(id, requireNonNull(value), values);
+    }
+
+    Selection where(String field, String value) {
+        Map<String, String> more = new HashMap<>(values);
+        more.put(Fields.plain(field), requireNonNull(value));
+        return new Selection(id, entity, more);
+    }
+
+    /** The sorted set of a ranking or a rollup. */
+    String key(CatalogEntry entry) {
+        values.keySet().forEach(field -> checkField(entry, field));
+        if (entity == null && !entry.global()) {
+            throw new InvalidReadException(
+                    id + " needs an entity: it is kept for each " + Text.printable(entry.entity()));
+        }
+        List<String> splits = new ArrayList<>();
+        if (id.kind() == Kind.TOPK) {
+            for (String field : entry.splits()) {
+                String value = values.get(field);
+                if (value == null) {
+                    throw new InvalidReadException(id + " needs a value for " + Text.quoted(field) + "; "
+                            + Refusals.choices("fields that split it", entry.splits()));
+                }
+                splits.add(Refusals.checkValue(field, value));
+            }
+        }
+        return entry.key(entity == null || entry.global() ? "" : Refusals.checkValue("entity", entity), splits);
+    }
+
+    static void checkField(CatalogEntry entry, String field) {
+        if (!entry.splits().contains(Fields.plain(field))) {
+            String plural = entry.id().kind() == Kind.TOPK ? "fields that split it" : "dimensions";
+            throw new InvalidReadException(entry.id() + " has no field " + Text.quoted(field) + "; "
+                    + Refusals.choices(plural, entry.splits()));
+        }
+    }
+}
