@@ -6,7 +6,6 @@ import dev.podium.core.window.Grain;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Checks the time range and the interval of a rollup query against the rollup's buckets. */
 final class RollupRange {
@@ -38,11 +37,7 @@ final class RollupRange {
     /** The buckets of the interval, in the same zone. */
     static Buckets intervals(AggregationId id, Buckets buckets, Interval interval) {
         Grain grain = Grain.valueOf(interval.name());
-        List<Grain> whole = buckets.grain() == Grain.WEEK
-                ? List.of(Grain.WEEK)
-                : Stream.of(Grain.values())
-                        .filter(other -> other.compareTo(buckets.grain()) >= 0)
-                        .toList();
+        List<Grain> whole = buckets.grain().makesUp();
         if (!whole.contains(grain)) {
             throw new InvalidReadException(id + " has " + buckets.grain().word() + " buckets, which do not make up "
                     + grain.word() + "s; "

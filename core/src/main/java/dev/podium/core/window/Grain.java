@@ -2,6 +2,8 @@ package dev.podium.core.window;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
 /** The length of a bucket. */
@@ -41,6 +43,11 @@ public enum Grain {
     /** Whether buckets start at local midnight, and so vary in length. */
     public boolean followsCalendar() {
         return compareTo(DAY) >= 0;
+    }
+
+    /** The grains whose buckets consist of whole buckets of this one, shortest first. A week can span two months. */
+    public List<Grain> makesUp() {
+        return this == WEEK ? List.of(WEEK) : List.copyOf(EnumSet.range(this, MONTH));
     }
 
     public String word() {

@@ -1,0 +1,117 @@
+package dev.podium.server;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.event.Topics;
+import dev.podium.reader.Podium;
+import io.javalin.Javalin;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP API and the page. It keeps no state: reads go to Redis and writes to Kafka, and either may be down. */
+public final class ApiServer implements AutoCloseable {
+    private final Javalin javalin;
+    private final @Nullable KafkaWriter kafka;
+    private final Guard guard;
+
+    private ApiServer(Javalin javalin, @Nullable KafkaWriter kafka, Guard guard) {
+        this.javalin = javalin;
+        this.kafka = kafka;
+        this.guard = guard;
+    }
+
+    /** Describes a read-only server on 127.0.0.1, on a free port. Closing the server leaves the reader open. */
+    public static Builder builder(Podium reader) {
+        return new Builder(reader);
+    }
+
+    /** The port that it listens on. */
+    public int port() {
+        return javalin.port();
+    }
+
+    /** What to tell a person, if it listens beyond loopback and lacks a token. */
+    public Optional<String> warning() {
+        return guard.warning();
+    }
+
+    /** Stops listening, and gives the requests in flight ten seconds to end. */
+    @Override
+    public void close() {
+        try {
+            javalin.stop();
+        } finally {
+            if (kafka != null) {
+                kafka.close();
+            }
+        }
+    }
+
+    /** The settings of a server. */
+    public static final class Builder {
+        private final Podium reader;
+        private String host = "127.0.0.1";
+        private int port;
+        private @Nullable String readToken;
+        private @Nullable String writeToken;
+        private @Nullable Writes writes;
+
+        private record Writes(Declarations declarations, Map<?, ?> kafka, Topics topics) {}
+
+        private Builder(Podium reader) {
+            this.reader = reader;
+        }
+
+        /** Where to listen. Port 0 is a free one. */
+        public Builder listen(String host, int port) {
+            this.host = host;
+            this.port = port;
+            return this;
+        }
+
+        /** The bearer tokens that reads and writes need; null or empty for none. The write token also reads. */
+        public Builder tokens(@Nullable String read, @Nullable String write) {
+            this.readToken = read;
+            this.writeToken = write;
+            return this;
+        }
+
+        /**
+         * Accepts {@code aggregate} and {@code sweep}.
+         *
+         * @param kafka client properties, {@code bootstrap.servers} among them
+         */
+        public Builder writes(Declarations declarations, Map<?, ?> kafka, Topics topics) {
+            this.writes = new Writes(declarations, kafka, topics);
+            return this;
+        }
+
+        /**
+         * Starts to listen, whether or not Redis and Kafka are up.
+         *
+         * @throws StartException if it cannot, as when the port is in use
+         */
+        public ApiServer start() {
+            InetAddress address = Listener.resolve(host, port);
+            Guard guard = new Guard(host, address.isLoopbackAddress(), readToken, writeToken, writes != null);
+            Metrics metrics = new Metrics(reader);
+            KafkaWriter kafka = null;
+            WriteHandlers writing = null;
+            if (writes != null) {
+                kafka = new KafkaWriter(writes.kafka);
+                writing = new WriteHandlers(writes.declarations, writes.topics, kafka, metrics);
+            }
+            try {
+                List<Route> routes = Routes.all(reader, writing, metrics);
+                return new ApiServer(Listener.start(address, port, routes, guard, metrics), kafka, guard);
+            } catch (RuntimeException failed) {
+                if (kafka != null) {
+                    kafka.close();
+                }
+                throw failed;
+            }
+        }
+    }
+}

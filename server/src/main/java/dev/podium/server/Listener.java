@@ -1,0 +1,101 @@
+package dev.podium.server;
+
+import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+
+/** Sets up Javalin and Jetty: what every request passes on its way to a route, and how a failure is answered. */
+final class Listener {
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    /** Room for a percent-encoded entity, split values and a cursor of the longest. */
+    private static final int HEADER_BYTES = 64 * 1024;
+
+    private static final Map<String, String> HEADERS = Map.of(
+            "Content-Security-Policy",
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+                    + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+            "X-Content-Type-Options", "nosniff",
+            "Referrer-Policy", "no-referrer",
+            "Cache-Control", "no-store");
+
+    private Listener() {}
+
+    static InetAddress resolve(String host, int port) {
+        if (port < 0 || port > 65_535) {
+            throw new StartException("HTTP cannot listen on port " + port + ": choose one from 1 to 65535.");
+        }
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException unknown) {
+            throw new StartException("HTTP cannot listen on " + host + ": no such host. Give an address of this machine.");
+        }
+    }
+
+    static Javalin start(InetAddress address, int port, List<Route> routes, Guard guard, Metrics metrics) {
+        Javalin javalin = Javalin.create(config -> {
+            config.startup.showJavalinBanner = false;
+            config.startup.showOldJavalinVersionWarning = false;
+            config.startup.startupWatcherEnabled = false;
+            config.http.prefer405over404 = true;
+            config.jetty.modifyServer(Listener::configure);
+            config.jetty.modifyHttpConfiguration(http -> http.setRequestHeaderSize(HEADER_BYTES));
+            config.routes.before(request -> HEADERS.forEach(request::header));
+            routes.forEach(route -> add(config.routes, route, guard, metrics));
+            config.routes.exception(Exception.class, Failure::answer);
+            config.routes.exception(HttpResponseException.class, Failure::answer);
+        });
+        try {
+            return javalin.start(address.getHostAddress(), port);
+        } catch (JavalinException failed) {
+            throw new StartException("HTTP cannot listen on " + address.getHostAddress() + ":" + port + ": "
+                    + Failure.root(failed).getMessage() + ". Stop what uses the port, or choose another.");
+        }
+    }
+
+    private static void add(RoutesConfig routes, Route route, Guard guard, Metrics metrics) {
+        Handler handler = request -> {
+            long start = System.nanoTime();
+            try {
+                guard.admit(request, route.access());
+                route.handler().handle(request);
+            } catch (RuntimeException failure) {
+                Failure.answer(failure, request);
+            }
+            metrics.answered(route, request.statusCode(), System.nanoTime() - start);
+        };
+        routes.addHttpHandler(route.method(), route.path(), handler);
+        if (route.method().equals(HandlerType.GET)) {
+            // Javalin would answer 200 without asking the route.
+            routes.head(route.path(), handler);
+        }
+    }
+
+    private static void configure(Server server) {
+        server.insertHandler(new GracefulHandler());
+        server.setStopTimeout(GRACE.toMillis());
+        // For what Jetty refuses before any route sees it.
+        server.setErrorHandler((request, response, done) -> {
+            int status = response.getStatus();
+            String message = status < 500 && request.getAttribute(ErrorHandler.ERROR_MESSAGE) instanceof String reason
+                    ? reason
+                    : "the server is stopping, or has failed";
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, Wire.MEDIA_TYPE);
+            response.write(true, ByteBuffer.wrap(Wire.write(Failure.of(status, message))), done);
+            return true;
+        });
+    }
+}

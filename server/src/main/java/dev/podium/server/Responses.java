@@ -1,0 +1,21 @@
+package dev.podium.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.reader.Page;
+import dev.podium.reader.RollupResult;
+
+/** The bodies that the HTTP reads return, for a command that prints the same. */
+public final class Responses {
+    private Responses() {}
+
+    /** The body of {@code topks}. */
+    public static String topks(Page page) {
+        return new String(Wire.write(Answers.Topks.of(page, null)), UTF_8);
+    }
+
+    /** The body of a rollup query. */
+    public static String rollup(RollupResult result) {
+        return new String(Wire.write(result), UTF_8);
+    }
+}
