@@ -97,6 +97,23 @@ public record CatalogEntry(
         return Json.read(json, CatalogEntry.class);
     }
 
+    public CatalogEntry ownedBy(String otherRun) {
+        return new CatalogEntry(
+                format,
+                id,
+                otherRun,
+                job,
+                prefix,
+                entity,
+                dimension,
+                splits,
+                properties,
+                dedupeFields,
+                description,
+                rollup,
+                since);
+    }
+
     public boolean global() {
         return entity.equals(Fields.GLOBAL);
     }

@@ -1,0 +1,127 @@
+package dev.podium.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.Text;
+import dev.podium.core.layout.Keys;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.IntegerOutput;
+import io.lettuce.core.protocol.AsyncCommand;
+import io.lettuce.core.protocol.Command;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/** Rows that go to Redis in one pipeline. */
+final class Batch {
+    private static final byte[] HASH_SUFFIX = Keys.PROPERTIES_SUFFIX.getBytes(UTF_8);
+    private static final int BYTES_AROUND_A_ROW = 24;
+
+    private final List<Rows> all = new ArrayList<>();
+    private final List<Sent> commands = new ArrayList<>();
+    private int bytes;
+    private long sentAtNanos;
+
+    private static final class Sent extends AsyncCommand<String, String, Long> {
+        private final byte[] key;
+
+        Sent(CommandType type, byte[] key) {
+            super(new Command<>(
+                    type, new IntegerOutput<>(StringCodec.UTF8), new CommandArgs<>(StringCodec.UTF8).add(key)));
+            this.key = key;
+        }
+    }
+
+    void add(Rows rows) {
+        all.add(rows);
+        bytes += rows.key().length;
+        for (Rows.Row row : rows.rows()) {
+            byte[] entry = row.entry();
+            bytes += BYTES_AROUND_A_ROW + row.member().length + (entry == null ? 0 : entry.length);
+        }
+    }
+
+    int bytes() {
+        return bytes;
+    }
+
+    void sendOnce(Masters masters) {
+        if (!commands.isEmpty()) {
+            return;
+        }
+        IdentityHashMap<Masters.Master, List<Sent>> byMaster = new IdentityHashMap<>();
+        for (Rows rows : all) {
+            addCommands(rows, byMaster.computeIfAbsent(masters.of(rows.key()), master -> new ArrayList<>()));
+        }
+        byMaster.forEach((master, own) -> {
+            commands.addAll(own);
+            master.connection().dispatch(own);
+        });
+        sentAtNanos = System.nanoTime();
+    }
+
+    void forgetSending() {
+        commands.clear();
+    }
+
+    boolean isAnsweredOrOverdue() {
+        return commands.get(commands.size() - 1).isDone()
+                || System.nanoTime() - sentAtNanos > Connector.TIMEOUT.toNanos();
+    }
+
+    void await() throws InterruptedException {
+        for (Sent command : commands) {
+            try {
+                Link.await(command);
+            } catch (RedisCommandExecutionException refused) {
+                throw new RedisException(
+                        command.getType() + " " + Text.quoted(new String(command.key, UTF_8)), refused);
+            }
+        }
+    }
+
+    /** An entry of the hash is written before its member and removed after it, so that a reader never misses one. */
+    private static void addCommands(Rows rows, List<Sent> to) {
+        Sent add = null;
+        Sent remove = null;
+        Sent setEntries = null;
+        Sent removeEntries = null;
+        for (Rows.Row row : rows.rows()) {
+            if (row.isRemoved()) {
+                remove = remove != null ? remove : new Sent(CommandType.ZREM, rows.key());
+                remove.getArgs().add(row.member());
+            } else {
+                add = add != null ? add : new Sent(CommandType.ZADD, rows.key());
+                long whole = (long) row.score();
+                (row.score() == (double) whole
+                                ? add.getArgs().add(whole)
+                                : add.getArgs().add(row.score()))
+                        .add(row.member());
+            }
+            byte[] entry = row.entry();
+            if (entry != null) {
+                setEntries = setEntries != null ? setEntries : new Sent(CommandType.HSET, hashOf(rows.key()));
+                setEntries.getArgs().add(row.member()).add(entry);
+            } else if (rows.withHash()) {
+                removeEntries = removeEntries != null ? removeEntries : new Sent(CommandType.HDEL, hashOf(rows.key()));
+                removeEntries.getArgs().add(row.member());
+            }
+        }
+        for (Sent command : new Sent[] {setEntries, add, remove, removeEntries}) {
+            if (command != null) {
+                to.add(command);
+            }
+        }
+    }
+
+    private static byte[] hashOf(byte[] key) {
+        byte[] hash = Arrays.copyOf(key, key.length + HASH_SUFFIX.length);
+        System.arraycopy(HASH_SUFFIX, 0, hash, key.length, HASH_SUFFIX.length);
+        return hash;
+    }
+}

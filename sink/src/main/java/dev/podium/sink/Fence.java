@@ -1,0 +1,108 @@
+package dev.podium.sink;
+
+import io.lettuce.core.KillArgs;
+import io.lettuce.core.RedisCommandExecutionException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The right to write the rows of some key groups, as a {@link Lease} last recorded it in Redis.
+ *
+ * <p>A writer names its connections after its fence, and checks the fence on each connect. Whoever comes later records
+ * a higher rank and then ends the earlier connections. So a writer of an earlier attempt is either cut off or stopped
+ * at its next connect, and batches need no check of their own.
+ *
+ * @param rank orders the holders of a key group: the highest is the current one
+ * @param claim differs each time the lease is recorded
+ * @param masters the identity of the servers on which it was recorded
+ */
+public record Fence(String run, int firstKeyGroup, int lastKeyGroup, long rank, String claim, String masters)
+        implements Write {
+    private static final Logger LOG = LoggerFactory.getLogger(Fence.class);
+    private static final Pattern WRITER =
+            Pattern.compile("(?m)^id=(\\d+) .* name=podium:([^: ]+):(\\d+):(\\d+):(\\d+) ");
+
+    String writerName() {
+        return "podium:" + run + ":" + firstKeyGroup + ":" + lastKeyGroup + ":" + rank;
+    }
+
+    void record(Masters on) {
+        Map<String, String> fields = new HashMap<>();
+        Arrays.stream(keyGroups()).forEach(keyGroup -> fields.put(keyGroup, token()));
+        on.all().forEach(master -> master.sync().hset(master.leaseKey(run), fields));
+    }
+
+    /** Whether every master still has this very claim. */
+    boolean isRecorded(Masters on) {
+        return recorded(on).allMatch(token()::equals);
+    }
+
+    /** Whether every master has this holder's lease, by this claim or a later one. */
+    boolean isHeld(Masters on) {
+        return recorded(on).allMatch(token -> rankOf(token) == rank);
+    }
+
+    /** The highest rank that Redis has for any of the key groups, or 0. */
+    long highestRank(Masters on) {
+        return recorded(on).mapToLong(Fence::rankOf).max().orElse(0);
+    }
+
+    /** Ends the connections of the writers of any of the key groups, up to a rank, other than those given. */
+    void endWriters(Masters on, long upToRank) {
+        for (Masters.Master master : on.all()) {
+            try {
+                long own = master.sync().clientId();
+                WRITER.matcher(master.sync().clientList())
+                        .results()
+                        .filter(client -> client.group(2).equals(run)
+                                && Integer.parseInt(client.group(3)) <= lastKeyGroup
+                                && Integer.parseInt(client.group(4)) >= firstKeyGroup
+                                && Long.parseLong(client.group(5)) <= upToRank)
+                        .map(client -> Long.parseLong(client.group(1)))
+                        .filter(id -> id != own)
+                        .forEach(id -> master.sync().clientKill(KillArgs.Builder.id(id)));
+            } catch (RedisCommandExecutionException forbidden) {
+                LOG.warn(
+                        "Cannot end the connections of earlier writers, so one that outlives its task could still write: {}",
+                        forbidden.getMessage());
+            }
+        }
+    }
+
+    /** Takes away all the leases of a run. If it is alive it records them again and resyncs, as after a loss. */
+    static void revoke(Masters on, String run) {
+        on.all().forEach(master -> master.sync().unlink(master.leaseKey(run)));
+    }
+
+    /** Also stops the run's writers at once. */
+    static void evict(Masters on, String run) {
+        revoke(on, run);
+        new Fence(run, 0, Integer.MAX_VALUE, 0, "", "").endWriters(on, Long.MAX_VALUE);
+    }
+
+    private Stream<String> recorded(Masters on) {
+        return on.all().stream()
+                .flatMap(master -> master.sync().hmget(master.leaseKey(run), keyGroups()).stream())
+                .map(field -> field.getValueOrElse("0 "));
+    }
+
+    private String[] keyGroups() {
+        return IntStream.rangeClosed(firstKeyGroup, lastKeyGroup)
+                .mapToObj(Integer::toString)
+                .toArray(String[]::new);
+    }
+
+    private String token() {
+        return rank + " " + claim;
+    }
+
+    private static long rankOf(String token) {
+        return Long.parseLong(token, 0, token.indexOf(' '), 10);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.podium.sink;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Progress;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One subtask's hold on Redis: its run owns the aggregations, and it is the one writer of its key groups.
+ *
+ * <p>A thread checks every second that each master is the same server and still has the lease. If not, Redis may have
+ * lost rows, so it records the lease again under a new {@link Fence}. A new fence tells the subtask to resync.
+ */
+public final class Lease implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration WAIT_FOR_FIRST_SUBTASK = Duration.ofMillis(50);
+
+    private final Link link;
+    private final Ownership ownership;
+    private final String job;
+    private volatile Fence fence;
+    private volatile @Nullable Long asOf;
+    private @Nullable Worker watch;
+
+    private Lease(RedisTarget target, List<CatalogEntry> entries, int firstKeyGroup, int lastKeyGroup) {
+        this.link = new Link(target.uri(), "renew the lease");
+        this.ownership = new Ownership(entries, target.replace());
+        this.job = target.job();
+        this.fence = new Fence(ownership.run(), firstKeyGroup, lastKeyGroup, 0, "", "");
+    }
+
+    /**
+     * Waits for Redis, and for the subtask with key group 0 to take the aggregations.
+     *
+     * @param fresh whether the run starts without state
+     * @param onFailure told, from another thread, if the aggregations or the key groups pass to someone else
+     * @throws Refusal if another run owns an aggregation, or Redis may evict keys
+     */
+    public static Lease acquire(
+            RedisTarget target,
+            List<CatalogEntry> entries,
+            boolean fresh,
+            int firstKeyGroup,
+            int lastKeyGroup,
+            Consumer<Throwable> onFailure)
+            throws InterruptedException {
+        Lease lease = new Lease(target, entries, firstKeyGroup, lastKeyGroup);
+        try {
+            lease.link.insist(() -> lease.begin(fresh));
+        } catch (InterruptedException | RuntimeException failure) {
+            lease.close();
+            throw failure;
+        }
+        lease.watch = new Worker("podium-lease", onFailure, lease::watch);
+        return lease;
+    }
+
+    public Fence fence() {
+        return fence;
+    }
+
+    /** The run's {@code asOf} as last seen in Redis. */
+    public @Nullable Long asOf() {
+        return asOf;
+    }
+
+    private Fence begin(boolean fresh) throws InterruptedException {
+        Masters masters = link.masters();
+        String identity = masters.identity();
+        masters.all().forEach(Lease::refuseEviction);
+        if (fence.firstKeyGroup() == 0) {
+            ownership.take(masters, fresh);
+        }
+        while (!ownership.isTaken(masters)) {
+            Thread.sleep(WAIT_FOR_FIRST_SUBTASK.toMillis());
+        }
+        // The clock keeps ranks in order even when Redis has lost the earlier ones.
+        return claim(masters, Math.max(fence.highestRank(masters) + 1, System.currentTimeMillis()), identity);
+    }
+
+    private void watch() throws InterruptedException {
+        while (true) {
+            Thread.sleep(POLL.toMillis());
+            link.insist(this::check);
+        }
+    }
+
+    private Fence check() {
+        Masters masters = link.masters();
+        String identity = masters.identity();
+        ownership.keep(masters);
+        Fence held = fence;
+        if (identity.equals(held.masters()) && held.isRecorded(masters)) {
+            asOf = ProgressBoard.read(masters, held.run()).map(Progress::asOf).orElse(null);
+            return held;
+        }
+        if (held.highestRank(masters) > held.rank()) {
+            throw new IllegalStateException(
+                    "A later writer has taken over from this one. If that was no restart, two jobs run from one savepoint; stop one");
+        }
+        if (held.firstKeyGroup() == 0) {
+            LOG.warn("Redis has restarted, failed over, lost data or asked for a republish; writing every row again");
+        }
+        return claim(masters, held.rank(), identity);
+    }
+
+    private Fence claim(Masters masters, long rank, String identity) {
+        Fence next = new Fence(
+                fence.run(),
+                fence.firstKeyGroup(),
+                fence.lastKeyGroup(),
+                rank,
+                UUID.randomUUID().toString().substring(0, 8),
+                identity);
+        next.record(masters);
+        next.endWriters(masters, rank - 1);
+        ProgressBoard.withdraw(masters, next.run(), job);
+        fence = next;
+        return next;
+    }
+
+    private static void refuseEviction(Masters.Master master) {
+        String policy = master.info().getOrDefault("maxmemory_policy", "noeviction");
+        if (!policy.equals("noeviction")) {
+            throw new Refusal("Redis has maxmemory-policy " + policy
+                    + ", under which it may drop rows unnoticed; set it to noeviction");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (watch != null) {
+            watch.close();
+        }
+        link.close();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.podium.sink;
+
+import dev.podium.core.Text;
+import io.lettuce.core.RedisException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Connections to the masters for one thread, made when they are needed and again after a failure. */
+final class Link implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    /** A reconnect that works at once is not worth a line. */
+    private static final int QUIET_FAILURES = 4;
+
+    private static final int FAILURES_BETWEEN_LINES = 240;
+
+    private final Connector connector;
+    private final String purpose;
+    private @Nullable Masters masters;
+    private volatile int failures;
+
+    /** Something to do in Redis that is harmless to do again. */
+    interface Attempt<T> {
+        T run() throws InterruptedException;
+    }
+
+    /** The purpose completes "Waiting for Redis to ...". */
+    Link(String uri, String purpose) {
+        this.connector = new Connector(uri);
+        this.purpose = purpose;
+    }
+
+    Masters masters() {
+        return masters != null ? masters : reconnect("podium");
+    }
+
+    Masters reconnect(String name) {
+        disconnect();
+        masters = connector.connect(name);
+        return masters;
+    }
+
+    /** Tries until it works, however long that takes, and logs why it waits. */
+    <T> T insist(Attempt<T> attempt) throws InterruptedException {
+        while (true) {
+            try {
+                T result = attempt.run();
+                if (failures >= QUIET_FAILURES) {
+                    LOG.warn("Redis is ready again to {}", purpose);
+                }
+                failures = 0;
+                return result;
+            } catch (RedisException failure) {
+                disconnect();
+                int failed = failures + 1;
+                failures = failed;
+                if (failed % FAILURES_BETWEEN_LINES == QUIET_FAILURES) {
+                    LOG.warn("Waiting for Redis to {}: {}", purpose, reason(failure));
+                }
+                Thread.sleep(failed == 1 ? 0 : PAUSE.toMillis());
+            }
+        }
+    }
+
+    boolean isWaiting() {
+        return failures > 0;
+    }
+
+    /** The reply, or its failure as a {@link RedisException}. */
+    static <T> T await(Future<T> reply) throws InterruptedException {
+        try {
+            return reply.get(Connector.TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException failed) {
+            throw failed.getCause() instanceof RedisException known ? known : new RedisException(failed.getCause());
+        } catch (CancellationException | TimeoutException unanswered) {
+            throw new RedisException("no answer", unanswered);
+        }
+    }
+
+    private static String reason(Throwable failure) {
+        Throwable cause = failure.getCause();
+        String own = String.valueOf(failure.getMessage());
+        return Text.printable(cause == null || cause.getMessage() == null ? own : own + ": " + cause.getMessage());
+    }
+
+    void disconnect() {
+        if (masters != null) {
+            masters.close();
+            masters = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        disconnect();
+        connector.close();
+    }
+}

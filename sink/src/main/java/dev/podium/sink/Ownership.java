@@ -1,0 +1,158 @@
+package dev.podium.sink;
+
+import dev.podium.core.Json;
+import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.NewerFormatException;
+import io.lettuce.core.KeyValue;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the catalog: each ranking and rollup in Redis belongs to one run. */
+final class Ownership {
+    private static final Logger LOG = LoggerFactory.getLogger(Ownership.class);
+    private static final String WAYS_ON = "; pass --replace to clear it and take it over, or use another name or Redis";
+
+    /** Stands for the owner while its rows are cleared, so that neither the old run nor the new one writes. */
+    private static final String NOBODY = "(being replaced)";
+
+    private final List<CatalogEntry> entries;
+    private final boolean replace;
+
+    Ownership(List<CatalogEntry> entries, boolean replace) {
+        this.entries = entries;
+        this.replace = replace;
+    }
+
+    String run() {
+        return entries.get(0).run();
+    }
+
+    /**
+     * Takes every aggregation for this run. One subtask does it for all.
+     *
+     * @param fresh whether the run has no state, so that rows without an owner cannot be its own
+     */
+    void take(Masters masters, boolean fresh) throws InterruptedException {
+        Map<AggregationId, CatalogEntry> present = present(masters);
+        List<CatalogEntry> foreign =
+                present.values().stream().filter(this::isForeign).toList();
+        List<CatalogEntry> unowned = entries.stream()
+                .filter(entry -> fresh && !present.containsKey(entry.id()))
+                .toList();
+        if (replace) {
+            clear(masters, foreign, unowned);
+        } else {
+            refuseAny(foreign);
+            KeyScan.Slice rows = new KeyScan(masters, heads(unowned)).next();
+            if (rows != null) {
+                throw new Refusal("Redis already has rows that are not this run's, such as "
+                        + Text.quoted(rows.keys().get(0)) + WAYS_ON);
+            }
+        }
+        for (CatalogEntry entry : entries) {
+            if (present.containsKey(entry.id())) {
+                masters.at(Keys.CATALOG).hset(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry));
+            }
+        }
+        keep(masters);
+        foreign.stream().map(CatalogEntry::run).distinct().forEach(other -> forgetIfEmpty(masters, other));
+    }
+
+    /** Whether the subtask that takes the aggregations has done so. */
+    boolean isTaken(Masters masters) {
+        Collection<CatalogEntry> present = present(masters).values();
+        if (!replace) {
+            refuseAny(present.stream().filter(this::isForeign).toList());
+        }
+        return present.size() == entries.size() && present.stream().noneMatch(this::isForeign);
+    }
+
+    /** Writes again the entries that Redis has lost, and refuses to go on if another run has any. */
+    void keep(Masters masters) {
+        Map<AggregationId, CatalogEntry> present = present(masters);
+        refuseAny(present.values().stream().filter(this::isForeign).toList());
+        if (present.size() < entries.size()) {
+            entries.forEach(
+                    entry -> masters.at(Keys.CATALOG).hsetnx(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry)));
+            refuseAny(present(masters).values().stream().filter(this::isForeign).toList());
+        }
+    }
+
+    static List<CatalogEntry> catalog(Masters masters) {
+        return masters.at(Keys.CATALOG).hgetall(Keys.CATALOG).values().stream()
+                .map(Ownership::parse)
+                .toList();
+    }
+
+    /** Removes the progress and leases of a run that owns nothing any more. */
+    static void forgetIfEmpty(Masters masters, String run) {
+        if (catalog(masters).stream().noneMatch(entry -> entry.run().equals(run))) {
+            masters.at(Keys.PROGRESS).hdel(Keys.PROGRESS, run);
+            Fence.revoke(masters, run);
+        }
+    }
+
+    private void clear(Masters masters, List<CatalogEntry> foreign, List<CatalogEntry> unowned)
+            throws InterruptedException {
+        for (CatalogEntry entry : foreign) {
+            masters.at(Keys.CATALOG).hset(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry.ownedBy(NOBODY)));
+        }
+        foreign.stream().map(CatalogEntry::run).distinct().forEach(other -> Fence.evict(masters, other));
+        Set<AggregationId> replaced = foreign.stream().map(CatalogEntry::id).collect(Collectors.toSet());
+        // The other run may have declared another key prefix.
+        List<CatalogEntry> cleared = Stream.of(
+                        foreign,
+                        unowned,
+                        entries.stream()
+                                .filter(entry -> replaced.contains(entry.id()))
+                                .toList())
+                .flatMap(List::stream)
+                .toList();
+        LOG.info("Cleared {} keys of other runs", new KeyScan(masters, heads(cleared)).unlinkAll());
+    }
+
+    private Map<AggregationId, CatalogEntry> present(Masters masters) {
+        String[] fields = entries.stream().map(entry -> Keys.field(entry.id())).toArray(String[]::new);
+        Map<AggregationId, CatalogEntry> present = new LinkedHashMap<>();
+        masters.at(Keys.CATALOG).hmget(Keys.CATALOG, fields).stream()
+                .flatMap(KeyValue::stream)
+                .map(Ownership::parse)
+                .forEach(entry -> present.put(entry.id(), entry));
+        return present;
+    }
+
+    private static CatalogEntry parse(String json) {
+        try {
+            return CatalogEntry.parse(json);
+        } catch (NewerFormatException newer) {
+            throw new Refusal(String.valueOf(newer.getMessage()));
+        }
+    }
+
+    private boolean isForeign(CatalogEntry entry) {
+        return !entry.run().equals(run());
+    }
+
+    private static void refuseAny(List<CatalogEntry> foreign) {
+        if (!foreign.isEmpty()) {
+            CatalogEntry first = foreign.get(0);
+            throw new Refusal("In this Redis the " + first.id()
+                    + (foreign.size() > 1 ? " (and " + (foreign.size() - 1) + " more)" : "")
+                    + " belongs to another run, " + first.run() + " of the job " + Text.quoted(first.job()) + WAYS_ON);
+        }
+    }
+
+    private static List<String> heads(List<CatalogEntry> of) {
+        return of.stream().map(CatalogEntry::head).distinct().toList();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.podium.sink;
+
+import dev.podium.core.Json;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes a run's progress, but only while Redis still holds what the progress speaks of. */
+public final class ProgressBoard implements AutoCloseable {
+    private final Link link;
+
+    public ProgressBoard(RedisTarget target) {
+        this.link = new Link(target.uri(), "record progress");
+    }
+
+    /**
+     * Writes it in one command, unless a lease has changed since the checkpoint that it describes.
+     *
+     * @param fences those under which the checkpoint's rows were written, one for each subtask
+     * @return whether it was written
+     */
+    public boolean publish(Progress progress, List<Fence> fences) throws InterruptedException {
+        return link.insist(() -> {
+            Masters masters = link.masters();
+            RedisCommands<String, String> redis = masters.at(Keys.PROGRESS);
+            while (true) {
+                // A lease is recorded before it withdraws the progress. So one that this check misses spoils the watch.
+                redis.watch(Keys.PROGRESS);
+                String identity = masters.identity();
+                if (!fences.stream().allMatch(fence -> fence.masters().equals(identity) && fence.isRecorded(masters))) {
+                    // These connections may be the ones that are out of date.
+                    link.disconnect();
+                    return false;
+                }
+                redis.multi();
+                redis.hset(Keys.PROGRESS, fences.get(0).run(), Json.write(progress));
+                if (!redis.exec().wasDiscarded()) {
+                    return true;
+                }
+            }
+        });
+    }
+
+    static Optional<Progress> read(Masters masters, String run) {
+        return Optional.ofNullable(masters.at(Keys.PROGRESS).hget(Keys.PROGRESS, run))
+                .map(Progress::parse);
+    }
+
+    /** Takes back {@code asOf}, since Redis is about to be refilled. */
+    static void withdraw(Masters masters, String run, String job) {
+        Optional<Progress> last = read(masters, run);
+        Progress withdrawn = new Progress(
+                Keys.FORMAT,
+                job,
+                last.map(Progress::clock).orElse("unknown"),
+                null,
+                System.currentTimeMillis(),
+                null,
+                last.map(Progress::counts).orElse(Counts.NONE),
+                last.map(Progress::aggregations).orElse(List.of()));
+        masters.at(Keys.PROGRESS).hset(Keys.PROGRESS, run, Json.write(withdrawn));
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+}

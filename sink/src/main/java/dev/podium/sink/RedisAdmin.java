@@ -1,0 +1,55 @@
+package dev.podium.sink;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import java.util.List;
+
+/** What an operator does to a run's keys. Failures are Lettuce's {@link RedisException}; nothing is retried. */
+public final class RedisAdmin implements AutoCloseable {
+    private final Link link;
+
+    private RedisAdmin(Link link) {
+        this.link = link;
+    }
+
+    public static RedisAdmin connect(String uri) {
+        RedisAdmin admin = new RedisAdmin(new Link(uri, "take a command"));
+        try {
+            admin.link.masters().identity();
+            return admin;
+        } catch (RuntimeException unreachable) {
+            admin.close();
+            throw unreachable;
+        }
+    }
+
+    public List<CatalogEntry> catalog() {
+        return Ownership.catalog(link.masters());
+    }
+
+    /** Has the run, if it is alive, bring all its rows back to what its state says. */
+    public void republish(String run) {
+        Fence.revoke(link.masters(), run);
+    }
+
+    /** Removes an aggregation, and returns how many keys it had. A live run that still declares it fills it again. */
+    public long drop(CatalogEntry entry) throws InterruptedException {
+        Masters masters = link.masters();
+        long removed = new KeyScan(masters, List.of(entry.head())).unlinkAll();
+        masters.at(Keys.CATALOG).hdel(Keys.CATALOG, Keys.field(entry.id()));
+        List<String> declared = ProgressBoard.read(masters, entry.run())
+                .map(Progress::aggregations)
+                .orElse(List.of());
+        if (declared.isEmpty() || declared.contains(Keys.field(entry.id()))) {
+            republish(entry.run());
+        }
+        Ownership.forgetIfEmpty(masters, entry.run());
+        return removed;
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.podium.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lettuce.core.RedisException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pipelines batches of rows, and keeps each until Redis has acknowledged it. After any failure it connects again and
+ * sends all of them again in their order, so a row's last write always lands last.
+ */
+final class RowWriter implements AutoCloseable {
+    private static final int BATCH_BYTES = 128 * 1024;
+    private static final int BATCHES_IN_FLIGHT = 32;
+
+    private final Link link;
+    private final Deque<Batch> inFlight = new ArrayDeque<>();
+    private Batch filling = new Batch();
+    private @Nullable Fence fence;
+    private boolean connected;
+
+    RowWriter(RedisTarget target) {
+        this.link = new Link(target.uri(), "write rows");
+    }
+
+    /** Connects anew, so that the rows that follow reach the servers on which the fence was recorded. */
+    void writeUnder(Fence next) throws InterruptedException {
+        fence = next;
+        connected = false;
+        settle(Integer.MAX_VALUE);
+    }
+
+    void add(Rows rows) throws InterruptedException {
+        filling.add(rows);
+        if (filling.bytes() >= BATCH_BYTES) {
+            send();
+        }
+    }
+
+    /** Sends what is buffered, waiting only if too much is in flight. Returns whether all is acknowledged. */
+    boolean send() throws InterruptedException {
+        if (filling.bytes() > 0) {
+            inFlight.add(filling);
+            filling = new Batch();
+        }
+        settle(BATCHES_IN_FLIGHT);
+        return inFlight.isEmpty();
+    }
+
+    /** Returns when Redis has acknowledged every row. */
+    void flush() throws InterruptedException {
+        send();
+        settle(0);
+    }
+
+    boolean isWaiting() {
+        return link.isWaiting();
+    }
+
+    private void settle(int mayRemain) throws InterruptedException {
+        link.insist(() -> {
+            Masters masters = connected ? link.masters() : connect();
+            connected = false;
+            inFlight.forEach(batch -> batch.sendOnce(masters));
+            while (!inFlight.isEmpty()
+                    && (inFlight.size() > mayRemain || inFlight.element().isAnsweredOrOverdue())) {
+                inFlight.element().await();
+                inFlight.remove();
+            }
+            connected = true;
+            return masters;
+        });
+    }
+
+    private Masters connect() {
+        Fence held = requireNonNull(fence, "rows came before a fence");
+        Masters masters = link.reconnect(held.writerName());
+        if (!held.isHeld(masters)) {
+            throw new RedisException("it does not have this writer's lease");
+        }
+        // This writer's own earlier connection may still have commands that the server has yet to read.
+        held.endWriters(masters, held.rank());
+        inFlight.forEach(Batch::forgetSending);
+        return masters;
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+}

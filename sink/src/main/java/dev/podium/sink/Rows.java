@@ -1,0 +1,24 @@
+package dev.podium.sink;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The present state of some rows of one sorted set, each row once. Writing it twice changes nothing.
+ *
+ * @param withHash whether the set has a hash of properties beside it
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Rows(byte[] key, boolean withHash, List<Row> rows) implements Write {
+
+    /** A member with its score and its entry in the hash. */
+    public record Row(byte[] member, double score, byte @Nullable [] entry) {
+        public static Row removed(byte[] member) {
+            return new Row(member, Double.NaN, null);
+        }
+
+        public boolean isRemoved() {
+            return Double.isNaN(score);
+        }
+    }
+}
