@@ -1,0 +1,111 @@
+package dev.podium.job;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Table;
+import dev.podium.job.codec.RecordType;
+import dev.podium.job.edges.EdgeChange;
+import dev.podium.job.edges.EdgeOperator;
+import dev.podium.job.parse.ParseOperator;
+import dev.podium.job.progress.ProgressOperator;
+import dev.podium.job.progress.Report;
+import dev.podium.job.route.Instruction;
+import dev.podium.job.rows.RowOperator;
+import dev.podium.job.rows.WriteWire;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Input;
+import dev.podium.job.source.Message;
+import dev.podium.sink.RedisSink;
+import dev.podium.sink.Write;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The whole job. Files, the one-machine runtime and a cluster all run this. */
+public final class Pipeline {
+    private Pipeline() {}
+
+    /** The Flink settings that suit the job. Anything set by a cluster or a user goes over them. */
+    public static Configuration defaults() {
+        return Configuration.fromMap(Map.ofEntries(
+                Map.entry("execution.checkpointing.interval", "10s"),
+                Map.entry("execution.checkpointing.incremental", "true"),
+                Map.entry("execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION"),
+                // While Redis is down checkpoints time out, and the job is to wait rather than restart.
+                Map.entry("execution.checkpointing.tolerable-failed-checkpoints", Integer.toString(Integer.MAX_VALUE)),
+                // Removing a table with an identity removes its edge stage.
+                Map.entry("execution.state-recovery.ignore-unclaimed-state", "true"),
+                Map.entry("execution.buffer-timeout.interval", "10ms"),
+                Map.entry("restart-strategy.type", "exponential-delay"),
+                Map.entry("restart-strategy.exponential-delay.max-backoff", "15s"),
+                Map.entry("pipeline.max-parallelism", "128"),
+                Map.entry("state.backend.rocksdb.use-bloom-filter", "true")));
+    }
+
+    /** The settings that the job's results depend on. */
+    private static Configuration required() {
+        Configuration required = new Configuration();
+        required.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        required.set(StateBackendOptions.STATE_BACKEND, "rocksdb");
+        required.set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
+        // A barrier that overtakes rows would break "checkpointed means in Redis".
+        required.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+        required.set(PipelineOptions.GENERIC_TYPES, false);
+        required.set(PipelineOptions.OBJECT_REUSE, true);
+        return required;
+    }
+
+    /** Adds the job to an environment. The uids name the state in savepoints, and never change. */
+    public static void draw(StreamExecutionEnvironment env, Input input, Run run) {
+        env.configure(required());
+        Declarations declarations = run.declarations();
+
+        DataStream<Message> messages = input.messages(env);
+        SingleOutputStreamOperator<Instruction> parsed = messages.transform(
+                        "Parse", Instruction.type(), new ParseOperator(declarations, input.tables(), run.clock()))
+                .setParallelism(messages.getParallelism())
+                .uid("parse");
+        parsed.getSideOutput(ParseOperator.REJECTED)
+                .sinkTo(input.rejected())
+                .name("Rejected")
+                .setParallelism(messages.getParallelism())
+                .uid("rejected");
+
+        DataStream<Instruction> instructions = parsed;
+        for (Table table : declarations.tables()) {
+            if (table.schema().hasIdentity()) {
+                instructions = instructions.union(parsed.getSideOutput(ParseOperator.changes(table))
+                        .keyBy(EdgeChange::identity, RecordType.KEY)
+                        .transform(
+                                "Edges of " + table.fullName(),
+                                Instruction.type(),
+                                new EdgeOperator(declarations, table))
+                        .uid("edges " + table.fullName()));
+            }
+        }
+
+        SingleOutputStreamOperator<Write> rows = instructions
+                .keyBy(Instruction::key, RecordType.KEY)
+                .transform("Rows", WriteWire.TYPE, new RowOperator(run))
+                .uid("rows");
+        rows.sinkTo(new RedisSink(run.redis())).name("Redis").uid("redis");
+
+        parsed.getSideOutput(Report.OUTPUT)
+                .global()
+                .union(rows.getSideOutput(Report.OUTPUT).global())
+                .transform(
+                        "Progress",
+                        Types.VOID,
+                        new ProgressOperator(run, input.backlog().orElse(null)))
+                .forceNonParallel()
+                .uid("progress");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.podium.job.clock;
+
+import java.io.Serializable;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Where {@code now} comes from. */
+public final class Clock implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** The system time alone, whatever the events say. */
+    public static final Clock WALL = new Clock(Source.SYSTEM, Long.MIN_VALUE, false);
+
+    /** The greatest time in any event that was read and not rejected. */
+    public static final Clock EVENT = new Clock(Source.EVENTS, Long.MIN_VALUE, false);
+
+    private enum Source {
+        SYSTEM,
+        EVENTS,
+        FIXED
+    }
+
+    private final Source source;
+    private final long start;
+    private final boolean exact;
+
+    private Clock(Source source, long start, boolean exact) {
+        this.source = source;
+        this.start = start;
+        this.exact = exact;
+    }
+
+    /** For a result that is exact at one instant: the given one, or else the greatest event time. */
+    public static Clock exact(@Nullable Instant now) {
+        return now == null
+                ? new Clock(Source.EVENTS, Long.MIN_VALUE, true)
+                : new Clock(Source.FIXED, now.toEpochMilli(), true);
+    }
+
+    public boolean followsSystem() {
+        return source == Source.SYSTEM;
+    }
+
+    public boolean followsEvents() {
+        return source == Source.EVENTS;
+    }
+
+    /** {@code now} before the clock has moved; {@link Long#MIN_VALUE} unless it is fixed. */
+    public long start() {
+        return start;
+    }
+
+    /** Whether every refresh is on time, whatever {@code refreshAfterMillis} says. */
+    public boolean isExact() {
+        return exact;
+    }
+}

@@ -1,0 +1,5 @@
+/** Where {@code now} comes from. */
+@NullMarked
+package dev.podium.job.clock;
+
+import org.jspecify.annotations.NullMarked;

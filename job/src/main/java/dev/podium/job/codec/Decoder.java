@@ -1,0 +1,84 @@
+package dev.podium.job.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the parts that an {@link Encoder} wrote, in the same order. */
+public final class Decoder {
+    private final byte[] buffer;
+    private int position;
+
+    public Decoder(Bytes bytes) {
+        this(bytes.array());
+    }
+
+    public Decoder(byte[] buffer) {
+        this.buffer = buffer;
+    }
+
+    public long count() {
+        long count = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = buffer[position++];
+            count |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                return count;
+            }
+        }
+    }
+
+    /** A count that is a size, an index or a tag. */
+    public int size() {
+        return Math.toIntExact(count());
+    }
+
+    public long number() {
+        long zigzag = count();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    public long fixed() {
+        long number = 0;
+        for (int i = 0; i < Long.BYTES; i++) {
+            number = number << 8 | (buffer[position++] & 0xff);
+        }
+        return number ^ Long.MIN_VALUE;
+    }
+
+    public byte[] raw(int length) {
+        position += length;
+        return Arrays.copyOfRange(buffer, position - length, position);
+    }
+
+    public byte[] rest() {
+        return raw(buffer.length - position);
+    }
+
+    public byte[] bytes() {
+        return raw(size());
+    }
+
+    public byte @Nullable [] optional() {
+        int length = size() - 1;
+        return length < 0 ? null : raw(length);
+    }
+
+    public @Nullable String text() {
+        int length = size() - 1;
+        if (length < 0) {
+            return null;
+        }
+        position += length;
+        return new String(buffer, position - length, length, UTF_8);
+    }
+
+    public BigDecimal decimal() {
+        long head = number();
+        int scale = (int) (head >> 1);
+        return (head & 1) == 0 ? BigDecimal.valueOf(number(), scale) : new BigDecimal(new BigInteger(bytes()), scale);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.podium.job.edges;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.event.Event;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.RecordType;
+import dev.podium.job.codec.Wire;
+import dev.podium.job.route.Arrival;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event on its way to its edge.
+ *
+ * @param values in the order of the table's fields; null where the event does not name one
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record EdgeChange(
+        Bytes identity,
+        Event.Type type,
+        @Nullable Long version,
+        Arrival arrival,
+        @Nullable String[] values) {
+    public static final TypeInformation<EdgeChange> TYPE = RecordType.of(EdgeChange.class, new ChangeWire());
+
+    public static EdgeChange of(Event event, Arrival arrival) {
+        return new EdgeChange(
+                Bytes.of(requireNonNull(event.identity())),
+                event.type(),
+                event.version(),
+                arrival,
+                event.edge().values());
+    }
+
+    private static final class ChangeWire implements Wire<EdgeChange> {
+        private static final long serialVersionUID = 1L;
+        private static final List<Event.Type> TYPES = List.of(Event.Type.values());
+
+        @Override
+        public void write(EdgeChange change, Encoder out) {
+            out.bytes(change.identity.array()).count(TYPES.indexOf(change.type)).count(change.version == null ? 0 : 1);
+            if (change.version != null) {
+                out.number(change.version);
+            }
+            change.arrival.write(out);
+            out.count(change.values.length);
+            for (String value : change.values) {
+                out.text(value);
+            }
+        }
+
+        @Override
+        public EdgeChange read(Decoder in) {
+            EdgeChange change = new EdgeChange(
+                    new Bytes(in.bytes()),
+                    TYPES.get(in.size()),
+                    in.size() == 0 ? null : in.number(),
+                    Arrival.read(in),
+                    new String[in.size()]);
+            Arrays.setAll(change.values, i -> in.text());
+            return change;
+        }
+    }
+}

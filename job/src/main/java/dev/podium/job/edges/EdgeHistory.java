@@ -1,0 +1,126 @@
+package dev.podium.job.edges;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.event.Event;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.route.Arrival;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that matters of an edge's events: the last {@code INSERT} or {@code DELETE}, called the base, and for each field
+ * the last {@code UPDATE} after it. "Last" is by stamp, so the order in which events come makes no difference.
+ *
+ * <pre>
+ * count(1 if live) stamp(base) number(greatest version) count(0 if changed with the base | 1, arrival)
+ * count(fields) { optional(value) stamp(its update) }...
+ * stamp = count(0) for none | count(1) number(version) number(timestamp) count(offset)
+ * </pre>
+ */
+final class EdgeHistory {
+    private final @Nullable String[] values;
+    private final @Nullable Stamp[] updates;
+    private @Nullable Stamp base;
+    private boolean live;
+    private long greatestVersion;
+    private Arrival changed = new Arrival(Long.MIN_VALUE, 0);
+
+    private record Stamp(long version, Arrival arrival) {
+        boolean beats(@Nullable Stamp other) {
+            return other == null
+                    || (version != other.version ? version > other.version : arrival.compareTo(other.arrival) >= 0);
+        }
+    }
+
+    EdgeHistory(int fields) {
+        this.values = new String[fields];
+        this.updates = new Stamp[fields];
+    }
+
+    /** The edge's fields, or null unless it is live. */
+    @Nullable
+    String @Nullable [] liveValues() {
+        return live ? values.clone() : null;
+    }
+
+    /** The latest arrival that changed the edge. A redelivery does not move it. */
+    Arrival changed() {
+        return changed;
+    }
+
+    void apply(EdgeChange change) {
+        Stamp stamp = new Stamp(change.version() != null ? change.version() : greatestVersion, change.arrival());
+        greatestVersion = Math.max(greatestVersion, stamp.version);
+        if (!stamp.beats(base)) {
+            return;
+        }
+        boolean update = change.type() == Event.Type.UPDATE;
+        boolean differs = false;
+        if (!update) {
+            base = stamp;
+            differs = live != (change.type() == Event.Type.INSERT);
+            live = change.type() == Event.Type.INSERT;
+        }
+        for (int i = 0; i < values.length; i++) {
+            String value = change.values()[i];
+            if ((value != null || !update) && stamp.beats(updates[i])) {
+                String present = value == null || value.isEmpty() ? null : value;
+                differs |= !Objects.equals(values[i], present);
+                values[i] = present;
+                updates[i] = update ? stamp : null;
+            }
+        }
+        if (differs && change.arrival().compareTo(changed) > 0) {
+            changed = change.arrival();
+        }
+    }
+
+    /** {@code slots} gives the field of each stored place, or -1 for one that is no longer needed. */
+    Bytes encode(Encoder out, int[] slots) {
+        write(base, out.count(live ? 1 : 0));
+        out.number(greatestVersion);
+        if (base != null && changed.equals(base.arrival)) {
+            out.count(0);
+        } else {
+            changed.write(out.count(1));
+        }
+        out.count(slots.length);
+        for (int slot : slots) {
+            write(slot < 0 ? null : updates[slot], out.text(slot < 0 ? null : values[slot]));
+        }
+        return out.take();
+    }
+
+    static EdgeHistory decode(Bytes stored, int[] slots, int fields) {
+        Decoder in = new Decoder(stored);
+        EdgeHistory history = new EdgeHistory(fields);
+        history.live = in.count() == 1;
+        history.base = readStamp(in);
+        history.greatestVersion = in.number();
+        history.changed = in.count() == 0 ? requireNonNull(history.base).arrival : Arrival.read(in);
+        for (int place = 0, places = in.size(); place < places; place++) {
+            String value = in.text();
+            Stamp update = readStamp(in);
+            if (slots[place] >= 0) {
+                history.values[slots[place]] = value;
+                history.updates[slots[place]] = update;
+            }
+        }
+        return history;
+    }
+
+    private static void write(@Nullable Stamp stamp, Encoder out) {
+        if (stamp == null) {
+            out.count(0);
+        } else {
+            stamp.arrival.write(out.count(1).number(stamp.version));
+        }
+    }
+
+    private static @Nullable Stamp readStamp(Decoder in) {
+        return in.count() == 0 ? null : new Stamp(in.number(), Arrival.read(in));
+    }
+}

@@ -1,0 +1,192 @@
+package dev.podium.job.parse;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.Edge;
+import dev.podium.core.event.Event;
+import dev.podium.core.event.EventParser;
+import dev.podium.core.event.RejectedEvent;
+import dev.podium.core.event.Rejection;
+import dev.podium.core.event.Sweep;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.edges.EdgeChange;
+import dev.podium.job.progress.Report;
+import dev.podium.job.route.Arrival;
+import dev.podium.job.route.Instruction;
+import dev.podium.job.route.Router;
+import dev.podium.job.source.Message;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Reads each message once. Events of a table where every event counts become instructions at once; changes of edges go
+ * to their table's edge stage. It runs in the source's task, so it sees each partition in order.
+ */
+@SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
+public final class ParseOperator extends AbstractStreamOperator<Instruction>
+        implements OneInputStreamOperator<Message, Instruction> {
+    public static final OutputTag<String> REJECTED = new OutputTag<>("rejected", Types.STRING);
+
+    private static final long serialVersionUID = 1L;
+    private static final long TICK_MILLIS = 20;
+
+    private final Declarations declarations;
+    private final Map<String, List<String>> tablesByTopic;
+    private final boolean eventClock;
+
+    private transient Partitions partitions;
+    private transient Map<String, EventParser> parsers;
+    private transient IdentityHashMap<Table, Router> routers;
+    private transient IdentityHashMap<Table, OutputTag<EdgeChange>> edgeStages;
+    private transient Tally tally;
+    private transient List<Bytes> tickKeys;
+    private transient long latestTime;
+    private transient boolean tickDue;
+    private transient boolean finished;
+
+    public ParseOperator(Declarations declarations, Map<String, List<String>> tablesByTopic, Clock clock) {
+        this.declarations = declarations;
+        this.tablesByTopic = Map.copyOf(tablesByTopic);
+        this.eventClock = clock.followsEvents();
+    }
+
+    /** The side output with the changes of a table's edges. */
+    public static OutputTag<EdgeChange> changes(Table table) {
+        return new OutputTag<>("changes of " + table.fullName(), EdgeChange.TYPE);
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        partitions = new Partitions(context);
+    }
+
+    @Override
+    public void open() {
+        parsers = new HashMap<>();
+        tablesByTopic.forEach((topic, names) -> parsers.put(
+                topic,
+                new EventParser(declarations.tables().stream()
+                        .filter(table -> names.contains(table.fullName()))
+                        .toList())));
+        routers = new IdentityHashMap<>();
+        edgeStages = new IdentityHashMap<>();
+        for (Table table : declarations.tables()) {
+            if (table.schema().hasIdentity()) {
+                edgeStages.put(table, changes(table));
+            } else {
+                routers.put(table, new Router(table));
+            }
+        }
+        tally = new Tally(getMetricGroup().addGroup("podium"), declarations.aggregations());
+        tickKeys = Router.keyOfEachGroup(getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks());
+        latestTime = Edge.NO_TIME;
+    }
+
+    @Override
+    public void processElement(StreamRecord<Message> record) {
+        Message message = record.getValue();
+        Arrival arrival = partitions.arrive(message);
+        EventParser parser = parsers.get(message.topic());
+        try {
+            if (message.fault() != null) {
+                throw new RejectedEvent(
+                        message.fault().summary(), message.fault().detail());
+            }
+            if (parser == null) {
+                sweep(Sweep.parse(message.bytes()));
+                return;
+            }
+            List<Event> events = parser.parse(message.bytes());
+            tally.accepted(events);
+            for (Event event : events) {
+                route(event, arrival);
+            }
+        } catch (RejectedEvent why) {
+            tally.rejected(why);
+            output.collect(
+                    REJECTED,
+                    new StreamRecord<>(
+                            Rejection.of(message.origin(), why, message.bytes()).toJson()));
+        }
+    }
+
+    private void route(Event event, Arrival arrival) {
+        if (eventClock) {
+            observe(event.edge().latestTime());
+        }
+        Router router = routers.get(event.table());
+        if (router == null) {
+            output.collect(edgeStages.get(event.table()), new StreamRecord<>(EdgeChange.of(event, arrival)));
+            return;
+        }
+        for (int i = 0; i < router.size(); i++) {
+            Instruction add = router.add(i, event.edge(), arrival);
+            if (add != null) {
+                output.collect(new StreamRecord<>(add));
+            }
+        }
+    }
+
+    private void sweep(Sweep sweep) {
+        // The row is recomputed as of now, so the clock must get there first.
+        tick();
+        declarations.aggregations().stream()
+                .filter(aggregation -> aggregation.id().equals(sweep.aggregation()))
+                .forEach(aggregation -> output.collect(new StreamRecord<>(Router.recompute(aggregation, sweep))));
+    }
+
+    /** The event clock is a maximum, which watermarks cannot carry, so it goes to every key group as a tick. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
+    private void observe(long time) {
+        if (time > latestTime) {
+            latestTime = time;
+            if (!tickDue) {
+                tickDue = true;
+                getProcessingTimeService()
+                        .registerTimer(
+                                getProcessingTimeService().getCurrentProcessingTime() + TICK_MILLIS, now -> tick());
+            }
+        }
+    }
+
+    private void tick() {
+        if (tickDue) {
+            tickDue = false;
+            tickKeys.forEach(key -> output.collect(new StreamRecord<>(new Instruction.Tick(key, latestTime))));
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        if (!finished) {
+            report();
+        }
+    }
+
+    @Override
+    public void finish() {
+        report();
+        finished = true;
+    }
+
+    private void report() {
+        tick();
+        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+        output.collect(Report.OUTPUT, Report.of(new Report.Read(subtask, partitions.positions(), tally.counts())));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        partitions.snapshot();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.podium.job.progress;
+
+import dev.podium.core.layout.Counts;
+import dev.podium.sink.Fence;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What one checkpoint covers. Once it is complete, all of this is in Redis unless a resync was running. */
+record Covered(Map<String, Long> positions, Counts counts, List<Report.Written> written) {
+
+    List<Fence> fences() {
+        return written.stream().map(Report.Written::fence).toList();
+    }
+
+    /** The instant up to which every row is refreshed. Null during a resync, or before the clock has moved. */
+    @Nullable
+    Long refreshedTo() {
+        long earliest = written.stream()
+                .mapToLong(part -> part.settled() ? part.refreshedTo() : Long.MIN_VALUE)
+                .min()
+                .orElse(Long.MIN_VALUE);
+        return earliest == Long.MIN_VALUE ? null : earliest;
+    }
+}

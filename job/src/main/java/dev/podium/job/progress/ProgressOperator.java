@@ -1,0 +1,119 @@
+package dev.podium.job.progress;
+
+import dev.podium.core.Json;
+import dev.podium.core.layout.Counts;
+import dev.podium.job.codec.SharedState;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Backlog;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the reports that precede a checkpoint's barrier, and hands them to the {@link Publisher} once it is complete. */
+@SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
+public final class ProgressOperator extends AbstractStreamOperator<Void>
+        implements OneInputStreamOperator<String, Void> {
+    private static final long serialVersionUID = 1L;
+
+    private final Run run;
+    private final Backlog.@Nullable Opener backlog;
+
+    private transient SharedState<Totals> state;
+    private transient Map<String, Long> positions;
+    private transient Counts restoredCounts;
+    private transient Map<Integer, Counts> counts;
+    private transient Map<Integer, Report.Written> written;
+    private transient TreeMap<Long, Covered> pending;
+    private transient Publisher publisher;
+    private transient long lastCheckpoint;
+    private transient long finishedAfter;
+
+    private record Totals(Map<String, Long> positions, Counts counts) {}
+
+    public ProgressOperator(Run run, Backlog.@Nullable Opener backlog) {
+        this.run = run;
+        this.backlog = backlog;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        state = new SharedState<>(context, "totals", Totals.class);
+        Totals restored = state.restored().stream()
+                .findFirst()
+                .orElse(new Totals(backlog == null ? Map.of() : backlog.start(), Counts.NONE));
+        positions = new HashMap<>(restored.positions);
+        restoredCounts = restored.counts;
+        counts = new HashMap<>();
+        written = new TreeMap<>();
+        pending = new TreeMap<>();
+        finishedAfter = Long.MAX_VALUE;
+    }
+
+    @Override
+    public void open() {
+        publisher = new Publisher(
+                run,
+                backlog,
+                getMetricGroup().addGroup("podium"),
+                getContainingTask().getEnvironment()::failExternally);
+    }
+
+    @Override
+    public void processElement(StreamRecord<String> record) {
+        Report report = Json.read(record.getValue(), Report.class);
+        if (report.read() != null) {
+            positions.putAll(report.read().positions());
+            counts.put(report.read().subtask(), report.read().counts());
+        }
+        if (report.written() != null) {
+            written.put(report.written().subtask(), report.written());
+        }
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        Totals totals =
+                new Totals(Map.copyOf(positions), counts.values().stream().reduce(restoredCounts, Counts::plus));
+        state.store(totals);
+        lastCheckpoint = context.getCheckpointId();
+        pending.put(lastCheckpoint, new Covered(totals.positions, totals.counts, List.copyOf(written.values())));
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        Covered covered = pending.get(checkpointId);
+        pending.headMap(checkpointId, true).clear();
+        if (covered != null && checkpointId > finishedAfter) {
+            publisher.finishWith(covered);
+        } else if (covered != null) {
+            publisher.offer(covered);
+        }
+    }
+
+    @Override
+    public void notifyCheckpointAborted(long checkpointId) throws Exception {
+        super.notifyCheckpointAborted(checkpointId);
+        pending.remove(checkpointId);
+    }
+
+    @Override
+    public void finish() {
+        finishedAfter = lastCheckpoint;
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (publisher != null) {
+            publisher.close();
+        }
+        super.close();
+    }
+}

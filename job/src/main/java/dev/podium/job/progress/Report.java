@@ -1,0 +1,35 @@
+package dev.podium.job.progress;
+
+import dev.podium.core.Json;
+import dev.podium.core.layout.Counts;
+import dev.podium.sink.Fence;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/** What a subtask says just before each checkpoint barrier: one of its two parts. */
+public record Report(@Nullable Read read, @Nullable Written written) {
+    /** Reports are few, so they travel as JSON. */
+    public static final OutputTag<String> OUTPUT = new OutputTag<>("reports", Types.STRING);
+
+    /** From the parsing stage: what it has read since it started, and the offsets after it. */
+    public record Read(int subtask, Map<String, Long> positions, Counts counts) {}
+
+    /**
+     * From the keyed stage.
+     *
+     * @param settled whether no resync is running
+     * @param refreshedTo the last instant up to which every refresh has been applied
+     */
+    public record Written(int subtask, Fence fence, boolean settled, long refreshedTo) {}
+
+    public static StreamRecord<String> of(Read read) {
+        return new StreamRecord<>(Json.write(new Report(read, null)));
+    }
+
+    public static StreamRecord<String> of(Written written) {
+        return new StreamRecord<>(Json.write(new Report(null, written)));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.podium.job.route;
+
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+
+/** Where a message stood in the input. It breaks ties, and is the same on every replay. */
+public record Arrival(long timestamp, long offset) implements Comparable<Arrival> {
+
+    public static Arrival read(Decoder in) {
+        return new Arrival(in.number(), in.count());
+    }
+
+    public void write(Encoder out) {
+        out.number(timestamp).count(offset);
+    }
+
+    @Override
+    public int compareTo(Arrival other) {
+        return timestamp != other.timestamp
+                ? Long.compare(timestamp, other.timestamp)
+                : Long.compare(offset, other.offset);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.podium.job.route;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The properties that one edge offers a row. The newest candidate wins.
+ *
+ * <pre>
+ * fixed(~time) fixed(~arrival timestamp) fixed(~arrival offset) fixed(hash of the properties) raw(properties as JSON)
+ * </pre>
+ *
+ * All but the properties is the stamp. Its numbers are inverted, so the newest is the least in byte order.
+ */
+public record Candidate(Bytes bytes) {
+    public static final int STAMP_BYTES = 4 * Long.BYTES;
+
+    static Candidate of(Encoder encoder, long time, Arrival arrival, String properties) {
+        return new Candidate(encoder.fixed(~time)
+                .fixed(~arrival.timestamp())
+                .fixed(~arrival.offset())
+                .fixed(properties.hashCode())
+                .raw(properties.getBytes(UTF_8))
+                .take());
+    }
+
+    public static @Nullable Candidate read(Decoder in) {
+        byte[] bytes = in.optional();
+        return bytes == null ? null : new Candidate(new Bytes(bytes));
+    }
+
+    public static void write(@Nullable Candidate candidate, Encoder out) {
+        out.optional(candidate == null ? null : candidate.bytes.array());
+    }
+
+    public static @Nullable Candidate newer(@Nullable Candidate one, @Nullable Candidate other) {
+        return one == null || (other != null && other.bytes.compareTo(one.bytes) < 0) ? other : one;
+    }
+
+    public Bytes stamp() {
+        return new Bytes(Arrays.copyOf(bytes.array(), STAMP_BYTES));
+    }
+
+    public byte[] properties() {
+        return Arrays.copyOfRange(bytes.array(), STAMP_BYTES, bytes.length());
+    }
+}

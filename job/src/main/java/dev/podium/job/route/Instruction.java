@@ -1,0 +1,24 @@
+package dev.podium.job.route;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.RecordType;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** What the keyed stage takes. */
+public sealed interface Instruction {
+
+    Bytes key();
+
+    static TypeInformation<Instruction> type() {
+        return RecordType.of(Instruction.class, new InstructionWire());
+    }
+
+    /** Adds a delta to a row for as long as the bucket of its time is in the window. */
+    record Add(Bytes key, Bytes row, long time, Delta delta) implements Instruction {}
+
+    /** Brings a row up to now, and writes it to Redis again. */
+    record Recompute(Bytes key, Bytes row) implements Instruction {}
+
+    /** Moves the event clock. Its key only picks a key group. */
+    record Tick(Bytes key, long time) implements Instruction {}
+}

@@ -1,0 +1,36 @@
+package dev.podium.job.route;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.Wire;
+
+/** Instructions between tasks. */
+final class InstructionWire implements Wire<Instruction> {
+    private static final long serialVersionUID = 1L;
+    private static final int ADD = 0;
+    private static final int RECOMPUTE = 1;
+    private static final int TICK = 2;
+
+    @Override
+    public void write(Instruction instruction, Encoder out) {
+        out.bytes(instruction.key().array());
+        if (instruction instanceof Instruction.Add add) {
+            add.delta().write(out.count(ADD).bytes(add.row().array()).fixed(add.time()));
+        } else if (instruction instanceof Instruction.Recompute recompute) {
+            out.count(RECOMPUTE).bytes(recompute.row().array());
+        } else if (instruction instanceof Instruction.Tick tick) {
+            out.count(TICK).fixed(tick.time());
+        }
+    }
+
+    @Override
+    public Instruction read(Decoder in) {
+        Bytes key = new Bytes(in.bytes());
+        return switch (in.size()) {
+            case ADD -> new Instruction.Add(key, new Bytes(in.bytes()), in.fixed(), Delta.read(in));
+            case RECOMPUTE -> new Instruction.Recompute(key, new Bytes(in.bytes()));
+            default -> new Instruction.Tick(key, in.fixed());
+        };
+    }
+}

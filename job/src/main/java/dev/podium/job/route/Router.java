@@ -1,0 +1,85 @@
+package dev.podium.job.route;
+
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.Contribution;
+import dev.podium.core.event.Edge;
+import dev.podium.core.event.FanOut;
+import dev.podium.core.event.RejectedEvent;
+import dev.podium.core.event.Sweep;
+import dev.podium.core.layout.Keys;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Encoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the edges of one table into instructions for the rows that they count in. Not thread-safe. */
+public final class Router {
+    private final FanOut fanOut;
+    private final long[] tags;
+    private final int[] shards;
+    private final Encoder encoder = new Encoder();
+
+    public Router(Table table) {
+        this.fanOut = new FanOut(table);
+        this.tags = table.aggregations().stream()
+                .map(Aggregation::id)
+                .mapToLong(Address::tag)
+                .toArray();
+        this.shards =
+                table.aggregations().stream().mapToInt(Aggregation::shards).toArray();
+    }
+
+    /** Reads the fields of a live edge, which were checked when they came. */
+    public Edge edge(@Nullable String[] values) {
+        try {
+            return fanOut.read(values, true);
+        } catch (RejectedEvent impossible) {
+            throw new IllegalStateException("a stored edge cannot be read: " + impossible.reason(), impossible);
+        }
+    }
+
+    /** How many aggregations the table has. */
+    public int size() {
+        return tags.length;
+    }
+
+    /** What an edge adds to an aggregation, or null if nothing. */
+    public Instruction.@Nullable Add add(int aggregation, Edge edge, Arrival arrival) {
+        Contribution part = fanOut.contribution(aggregation, edge);
+        if (part == null) {
+            return null;
+        }
+        Address address = Address.of(
+                encoder, tags[aggregation], shards[aggregation], part.entity(), part.splits(), part.member());
+        String properties = part.properties();
+        Candidate candidate = properties == null ? null : Candidate.of(encoder, part.time(), arrival, properties);
+        return new Instruction.Add(address.key(), address.row(), part.time(), new Delta(part.amount(), 1, candidate));
+    }
+
+    public static Instruction recompute(Aggregation aggregation, Sweep sweep) {
+        Address address = Address.of(
+                new Encoder(),
+                Address.tag(aggregation.id()),
+                aggregation.shards(),
+                aggregation.isGlobal() ? Fields.GLOBAL : Keys.escape(sweep.entity()),
+                sweep.splits().isEmpty() ? "" : "|" + Keys.join(sweep.splits()),
+                sweep.member());
+        return new Instruction.Recompute(address.key(), address.row());
+    }
+
+    /** One key in each key group, so that a tick under each reaches every subtask at any parallelism. */
+    public static List<Bytes> keyOfEachGroup(int keyGroups) {
+        Map<Integer, Bytes> keys = new HashMap<>();
+        Encoder encoder = new Encoder();
+        for (long n = 0; keys.size() < keyGroups; n++) {
+            Bytes key = encoder.count(n).take();
+            keys.putIfAbsent(KeyGroupRangeAssignment.assignToKeyGroup(key, keyGroups), key);
+        }
+        return List.copyOf(keys.values());
+    }
+}

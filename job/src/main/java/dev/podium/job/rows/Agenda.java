@@ -1,0 +1,62 @@
+package dev.podium.job.rows;
+
+import dev.podium.job.codec.Bytes;
+import java.io.IOException;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The index from a due instant to what then happens to which rows.
+ *
+ * <p>A key's entries for one instant fill a {@link Page}, and what a full page has no like for goes on to the child that
+ * its hash picks. So there is one entry per row and bucket, an addition rewrites one page of bounded size, and a page is
+ * a bounded slice of work. Each stored page has a timer. A page that falls due while it is only in the cache never costs one.
+ */
+final class Agenda {
+    private static final int DEEPEST = 14;
+
+    private final Cache cache;
+    private final Store store;
+    private final Plans plans;
+
+    Agenda(Cache cache, Store store, Plans plans) {
+        this.cache = cache;
+        this.store = store;
+        this.plans = plans;
+    }
+
+    void defer(Shard shard, long due, Entry entry) throws IOException {
+        int hash = entry.mergeHash(shard.plan.keepsCandidates);
+        Page.Id id = new Page.Id(due, 0);
+        for (int depth = 0; ; depth++) {
+            Page page = cache.page(shard, id);
+            int before = page.weight();
+            if (page.add(entry, hash)) {
+                cache.changed(shard, page.weight() - before);
+                return;
+            }
+            // Past the hash's own bits, entries that share it simply fill one page after another.
+            id = depth < DEEPEST
+                    ? id.child((int) ((hash * 0x9e3779b97f4a7c15L) << (4 * depth) >>> 60))
+                    : new Page.Id(due, id.number() + 1);
+        }
+    }
+
+    /** Takes out a page that is due by an instant. Null if there is none. */
+    @Nullable
+    Page takeDue(long now) throws Exception {
+        Page page = cache.untimedPage(now);
+        while (page == null) {
+            InternalTimer<Bytes, Bytes> timer = store.takeTimer(now);
+            if (timer == null) {
+                return null;
+            }
+            if (plans.isCurrent(timer.getKey(), timer.getNamespace())) {
+                page = cache.page(cache.shard(timer.getKey()), Store.pageId(timer.getNamespace()));
+            }
+            store.removePage(timer.getKey(), timer.getNamespace());
+        }
+        cache.forget(page);
+        return page;
+    }
+}

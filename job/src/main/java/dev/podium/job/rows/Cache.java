@@ -1,0 +1,166 @@
+package dev.podium.job.rows;
+
+import dev.podium.job.codec.Bytes;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write-back cache in front of the {@link Store}, bounded by an estimate of its bytes on the heap.
+ *
+ * <p>Whole keys are written back and evicted, and only between instructions. So whoever holds a shard, row or page
+ * during one can rely on it.
+ */
+final class Cache {
+    private final Store store;
+    private final Plans plans;
+    private final long capacity;
+    private final Map<Bytes, Shard> shards = new LinkedHashMap<>(1024, 0.75f, true);
+
+    /** In the order in which they became dirty. */
+    private final Set<Shard> dirty = new LinkedHashSet<>();
+
+    /** The pages that the store has no timer for, by their due instant. */
+    private final TreeMap<Long, Set<Page>> untimed = new TreeMap<>();
+
+    private long weight;
+    private long wallTime;
+
+    Cache(Store store, Plans plans, long capacity) {
+        this.store = store;
+        this.plans = plans;
+        this.capacity = capacity;
+    }
+
+    Shard shard(Bytes key) {
+        Shard shard = shards.get(key);
+        if (shard == null) {
+            shard = new Shard(key, plans.of(key));
+            shards.put(key, shard);
+            grow(shard, Shard.BYTES_ON_HEAP + key.length());
+        }
+        return shard;
+    }
+
+    Row row(Shard shard, Bytes name) throws IOException {
+        Row row = shard.rows.get(name);
+        if (row == null) {
+            row = store.readRow(shard, name);
+            row.inRedis = shard.plan.isShown(row);
+            shard.rows.put(name, row);
+            grow(shard, row.weight());
+        }
+        return row;
+    }
+
+    /** An empty one if there is none yet, which the caller must then fill. */
+    Page page(Shard shard, Page.Id id) throws IOException {
+        Page page = shard.pages.get(id);
+        if (page == null) {
+            page = store.readPage(shard, id);
+            shard.pages.put(id, page);
+            grow(shard, page.weight());
+            if (!page.stored) {
+                untimed.computeIfAbsent(id.due(), due -> new LinkedHashSet<>()).add(page);
+            }
+        }
+        return page;
+    }
+
+    void changed(Shard shard, Row row, int grownBy) {
+        if (!row.dirty) {
+            row.dirty = true;
+            shard.dirtyRows.add(row);
+        }
+        changed(shard, grownBy);
+    }
+
+    void changed(Shard shard, int grownBy) {
+        grow(shard, grownBy);
+        if (!shard.dirty) {
+            shard.dirty = true;
+            shard.dirtySince = wallTime;
+            dirty.add(shard);
+        }
+    }
+
+    /** The earliest page that is due by an instant and that no timer will bring up, or null. */
+    @Nullable
+    Page untimedPage(long now) {
+        Map.Entry<Long, Set<Page>> first = untimed.firstEntry();
+        return first == null || first.getKey() > now
+                ? null
+                : first.getValue().iterator().next();
+    }
+
+    /** Lets go of a page that has been applied or written. */
+    void forget(Page page) {
+        page.shard.pages.remove(page.id);
+        grow(page.shard, -page.weight());
+        if (!page.stored) {
+            untimed.computeIfPresent(
+                    page.id.due(), (due, pages) -> pages.remove(page) && pages.isEmpty() ? null : pages);
+        }
+    }
+
+    /** Evicts the keys that were used least lately, until the cache is within its capacity. */
+    void trim() throws IOException {
+        while (weight > capacity) {
+            Shard eldest = shards.values().iterator().next();
+            writeBack(eldest);
+            shards.remove(eldest.key);
+            weight -= eldest.weight;
+            // The outbox may hold the shard a little longer.
+            eldest.rows.clear();
+        }
+    }
+
+    /** Tells the cache the time, by which it knows how long keys have been dirty. */
+    void setWallTime(long millis) {
+        wallTime = millis;
+    }
+
+    /** Writes back the keys that became dirty before an instant, oldest first, until about so many values are written. */
+    void writeBack(long dirtyBefore, long most) throws IOException {
+        for (long written = 0;
+                written < most && !dirty.isEmpty() && dirty.iterator().next().dirtySince < dirtyBefore; ) {
+            written += writeBack(dirty.iterator().next());
+        }
+    }
+
+    void writeBackAll() throws IOException {
+        writeBack(Long.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    long weight() {
+        return weight;
+    }
+
+    private int writeBack(Shard shard) throws IOException {
+        int values = shard.dirtyRows.size() + shard.pages.size();
+        for (Row row : shard.dirtyRows) {
+            store.write(shard, row);
+            row.dirty = false;
+        }
+        shard.dirtyRows.clear();
+        for (Page page : List.copyOf(shard.pages.values())) {
+            if (page.dirty) {
+                store.write(page);
+            }
+            forget(page);
+        }
+        shard.dirty = false;
+        dirty.remove(shard);
+        return values;
+    }
+
+    private void grow(Shard shard, int bytes) {
+        shard.weight += bytes;
+        weight += bytes;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.podium.job.rows;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.route.Address;
+import dev.podium.sink.Rows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The rows that Redis has yet to be told of. However often one changes meanwhile, only its last state is sent. */
+final class Outbox {
+    private static final long CAPACITY_BYTES = 16 << 20;
+    private static final int MOST_ROWS_A_COMMAND = 1000;
+
+    private final Consumer<Rows> sink;
+    private final List<Shard> shards = new ArrayList<>();
+    private long weight;
+
+    Outbox(Consumer<Rows> sink) {
+        this.sink = sink;
+    }
+
+    void add(Shard shard, Row row) {
+        if (!row.queued) {
+            row.queued = true;
+            if (shard.queuedRows.isEmpty()) {
+                shards.add(shard);
+                weight += Shard.BYTES_ON_HEAP;
+            }
+            shard.queuedRows.add(row);
+            weight += row.weight();
+        }
+    }
+
+    /** Sends the row, or its removal, even if Redis should not have it. */
+    void force(Shard shard, Row row) {
+        row.inRedis = true;
+        add(shard, row);
+    }
+
+    boolean isFull() {
+        return weight >= CAPACITY_BYTES;
+    }
+
+    /** A key that was evicted and read again is here twice, the older first, so its last state still goes last. */
+    void flush() {
+        shards.forEach(this::flush);
+        shards.clear();
+        weight = 0;
+    }
+
+    private void flush(Shard shard) {
+        byte[] entity = Address.entityOf(shard.key);
+        Map<Bytes, List<Rows.Row>> bySplits = new HashMap<>(2);
+        for (Row row : shard.queuedRows) {
+            row.queued = false;
+            boolean wasInRedis = row.inRedis;
+            row.inRedis = shard.plan.isShown(row);
+            if (wasInRedis || row.inRedis) {
+                Decoder name = new Decoder(row.name);
+                bySplits.computeIfAbsent(new Bytes(name.bytes()), splits -> new ArrayList<>())
+                        .add(shard.plan.shown(row, name.rest()));
+            }
+        }
+        shard.queuedRows.clear();
+        bySplits.forEach((splits, rows) -> {
+            byte[] key = shard.plan.redisKey(entity, splits.array());
+            for (int from = 0; from < rows.size(); from += MOST_ROWS_A_COMMAND) {
+                sink.accept(new Rows(
+                        key,
+                        shard.plan.entry.hasHash(),
+                        rows.subList(from, Math.min(rows.size(), from + MOST_ROWS_A_COMMAND))));
+            }
+        });
+    }
+}

@@ -1,0 +1,257 @@
+package dev.podium.job.rows;
+
+import dev.podium.core.event.Edge;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.SharedState;
+import dev.podium.job.progress.Report;
+import dev.podium.job.route.Instruction;
+import dev.podium.job.run.Run;
+import dev.podium.sink.Lease;
+import dev.podium.sink.Write;
+import java.util.function.Consumer;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * Runs the {@link Ledger} in a Flink task, and decides when its work is done.
+ *
+ * <p>Instructions are applied as they come. All else happens in a pulse every few milliseconds, in bounded slices so that
+ * events and checkpoints pass in between: refreshes, the resync, and sending rows. Watermarks from upstream are
+ * swallowed, so the maximal one at the end of the input expires nothing.
+ */
+@SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
+public final class RowOperator extends AbstractStreamOperator<Write>
+        implements OneInputStreamOperator<Instruction, Write> {
+    public static final ConfigOption<MemorySize> CACHE_SIZE = ConfigOptions.key("podium.cache.size")
+            .memoryType()
+            .noDefaultValue()
+            .withDescription(
+                    "The heap that each subtask's cache of rows may take. By default the subtasks of a TaskManager share a quarter of its heap.");
+
+    private static final long serialVersionUID = 1L;
+    private static final int SLICE = 8192;
+    private static final long PULSE_MILLIS = 20;
+
+    /** How long events get between two slices of other work. */
+    private static final long TURN_MILLIS = 4;
+
+    /** With this many instructions a millisecond, the task is catching up rather than keeping up. */
+    private static final int BUSY_RATE = 40;
+
+    /** A busy task holds rows this long, which saves Redis the writes that a later one would replace. */
+    private static final long BUSY_HOLD_MILLIS = 200;
+
+    /** A task that is not busy writes back what is this old, so that a checkpoint finds little left to write. */
+    private static final long WRITE_BACK_AGE_MILLIS = 500;
+
+    private final Run run;
+
+    private transient SharedState<Manifest> manifestState;
+    private transient Manifest manifest;
+    private transient Cache cache;
+    private transient Outbox outbox;
+    private transient Ledger ledger;
+    private transient Mirror mirror;
+    private transient Counter lateCorrections;
+    private transient long instructionsSincePulse;
+    private transient long pulsedAt;
+    private transient long flushedAt;
+    private transient boolean finished;
+
+    public RowOperator(Run run) {
+        this.run = run;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        manifestState = new SharedState<>(context, "manifest", Manifest.class);
+        manifest = Manifest.start(run, manifestState.restored(), wallTime());
+    }
+
+    @Override
+    public void open() throws Exception {
+        Plans plans = new Plans(run, manifest);
+        Store store = new Store(
+                (AbstractKeyedStateBackend<Bytes>) this.<Bytes>getKeyedStateBackend(),
+                new Timers(this, timeServiceManager));
+        cache = new Cache(store, plans, cacheBytes());
+        outbox = new Outbox(this::emit);
+        ledger = new Ledger(store, cache, new Agenda(cache, store, plans), outbox, manifest.now());
+
+        Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
+        Lease lease = Lease.acquire(
+                run.redis(),
+                manifest.catalog(run),
+                manifestState.restored().isEmpty(),
+                store.keyGroups().getStartKeyGroup(),
+                store.keyGroups().getEndKeyGroup(),
+                fail);
+        mirror = new Mirror(
+                lease,
+                manifest.dropping(),
+                dropping -> new Resync(store, cache, outbox, plans, dropping, run.redis(), fail),
+                this::emit);
+        mirror.restart();
+
+        MetricGroup metrics = getMetricGroup().addGroup("podium");
+        lateCorrections = metrics.counter("lateCorrections");
+        metrics.gauge("cacheBytes", cache::weight);
+        metrics.gauge("resyncing", () -> mirror.isSettled() ? 0 : 1);
+        schedulePulse(0);
+    }
+
+    /** The store sets the key when it needs one, which with the cache in front is seldom. */
+    @Override
+    public boolean hasKeyContext1() {
+        return false;
+    }
+
+    @Override
+    public void processElement(StreamRecord<Instruction> record) throws Exception {
+        Instruction instruction = record.getValue();
+        if (instruction instanceof Instruction.Add add) {
+            instructionsSincePulse++;
+            advance(add.time());
+            Shard shard = cache.shard(add.key());
+            ledger.add(shard, add);
+            CatalogEntry.RollupTerms rollup = shard.plan.entry.rollup();
+            if (rollup != null && mirror.isSealed(rollup, add.time())) {
+                lateCorrections.inc();
+            }
+        } else if (instruction instanceof Instruction.Recompute recompute) {
+            advance(Edge.NO_TIME);
+            ledger.recompute(cache.shard(recompute.key()), recompute.row());
+        } else if (instruction instanceof Instruction.Tick tick) {
+            advance(tick.time());
+        }
+        cache.trim();
+        if (outbox.isFull()) {
+            outbox.flush();
+        }
+    }
+
+    private void advance(long eventTime) {
+        if (run.clock().followsSystem()) {
+            ledger.advanceTo(wallTime());
+        } else if (run.clock().followsEvents()) {
+            ledger.advanceTo(eventTime);
+        }
+    }
+
+    private void pulse() throws Exception {
+        long wallTime = wallTime();
+        boolean idle = instructionsSincePulse == 0;
+        boolean busy = instructionsSincePulse > BUSY_RATE * Math.max(1, wallTime - pulsedAt);
+        cache.setWallTime(wallTime);
+        boolean more = work();
+        if (!busy || outbox.isFull() || wallTime - flushedAt >= BUSY_HOLD_MILLIS) {
+            outbox.flush();
+            flushedAt = wallTime;
+        }
+        if (!busy && !more) {
+            cache.writeBack(wallTime - WRITE_BACK_AGE_MILLIS, SLICE / 4);
+        }
+        instructionsSincePulse = 0;
+        pulsedAt = wallTime();
+        schedulePulse(!more ? PULSE_MILLIS : idle ? 0 : TURN_MILLIS);
+    }
+
+    /** Does a slice of refreshes and one of the resync. Returns whether more is ready to be done. */
+    private boolean work() throws Exception {
+        advance(Edge.NO_TIME);
+        boolean refreshed = ledger.refresh(SLICE);
+        return mirror.step(SLICE) || !refreshed;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
+    private void schedulePulse(long delay) {
+        getProcessingTimeService().registerTimer(wallTime() + delay, time -> {
+            if (!finished) {
+                pulse();
+            }
+        });
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) {}
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        if (!finished) {
+            work();
+            report();
+        }
+        cache.writeBackAll();
+    }
+
+    @Override
+    public void finish() throws Exception {
+        while (true) {
+            boolean more = work();
+            outbox.flush();
+            if (!more && mirror.isSettled()) {
+                break;
+            }
+            Thread.sleep(more ? 0 : TURN_MILLIS);
+        }
+        report();
+        finished = true;
+    }
+
+    private void report() {
+        outbox.flush();
+        output.collect(
+                Report.OUTPUT,
+                Report.of(new Report.Written(
+                        getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(),
+                        mirror.fence(),
+                        mirror.isSettled(),
+                        ledger.refreshedTo())));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        manifestState.store(manifest.at(ledger.now(), mirror.isDropping()));
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (mirror != null) {
+            mirror.close();
+        }
+        super.close();
+    }
+
+    private void emit(Write write) {
+        output.collect(new StreamRecord<>(write));
+    }
+
+    private long wallTime() {
+        return getProcessingTimeService().getCurrentProcessingTime();
+    }
+
+    private long cacheBytes() {
+        int slots = getRuntimeContext()
+                .getTaskManagerRuntimeInfo()
+                .getConfiguration()
+                .get(TaskManagerOptions.NUM_TASK_SLOTS);
+        int subtasks = Math.min(slots, getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
+        return getContainingTask()
+                .getJobConfiguration()
+                .getOptional(CACHE_SIZE)
+                .map(MemorySize::getBytes)
+                .orElse(Runtime.getRuntime().maxMemory() / 4 / subtasks);
+    }
+}

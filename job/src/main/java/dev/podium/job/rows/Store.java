@@ -1,0 +1,182 @@
+package dev.podium.job.rows;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.StateSerializer;
+import dev.podium.job.route.Candidate;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.internal.InternalKvState;
+import org.apache.flink.runtime.state.internal.InternalMapState;
+import org.apache.flink.runtime.state.internal.InternalValueState;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keyed state in RocksDB. Flink's key is an {@link Address}'s, and every namespace starts with the generation of
+ * its aggregation.
+ *
+ * <pre>
+ * state       namespace                                    holds
+ * rows        count(generation) raw(row)                   a Row
+ * pages       count(generation) fixed(due) count(number)   a Page, with a timer of the same namespace at its due
+ * candidates  as rows                                      map: stamp to number(count) raw(properties)
+ * departures  as rows                                      map: fixed(leaving) raw(stamp, or zeros) to a Delta
+ * </pre>
+ */
+final class Store {
+    private static final StateSerializer BYTES = StateSerializer.ANY_LENGTH;
+
+    private final AbstractKeyedStateBackend<Bytes> backend;
+    private final Timers timers;
+    private final InternalValueState<Bytes, Bytes, Bytes> rows;
+    private final InternalValueState<Bytes, Bytes, Bytes> pages;
+    private final InternalMapState<Bytes, Bytes, Bytes, Bytes> candidates;
+    private final InternalMapState<Bytes, Bytes, Bytes, Bytes> departures;
+    private final Encoder encoder = new Encoder();
+
+    /** The four states, by name. */
+    enum Part {
+        ROWS,
+        PAGES,
+        CANDIDATES,
+        DEPARTURES;
+
+        String stateName() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    Store(AbstractKeyedStateBackend<Bytes> backend, Timers timers) throws Exception {
+        this.backend = backend;
+        this.timers = timers;
+        this.rows = (InternalValueState<Bytes, Bytes, Bytes>)
+                backend.getOrCreateKeyedState(BYTES, new ValueStateDescriptor<>(Part.ROWS.stateName(), BYTES));
+        this.pages = (InternalValueState<Bytes, Bytes, Bytes>)
+                backend.getOrCreateKeyedState(BYTES, new ValueStateDescriptor<>(Part.PAGES.stateName(), BYTES));
+        this.candidates = (InternalMapState<Bytes, Bytes, Bytes, Bytes>) backend.getOrCreateKeyedState(
+                BYTES,
+                new MapStateDescriptor<>(
+                        Part.CANDIDATES.stateName(), StateSerializer.ofLength(Candidate.STAMP_BYTES), BYTES));
+        this.departures = (InternalMapState<Bytes, Bytes, Bytes, Bytes>) backend.getOrCreateKeyedState(
+                BYTES,
+                new MapStateDescriptor<>(
+                        Part.DEPARTURES.stateName(),
+                        StateSerializer.ofLength(Long.BYTES + Candidate.STAMP_BYTES),
+                        BYTES));
+    }
+
+    KeyGroupRange keyGroups() {
+        return backend.getKeyGroupRange();
+    }
+
+    /** Whether a key is this subtask's. Any thread may ask. */
+    boolean owns(Bytes key) {
+        return keyGroups().contains(KeyGroupRangeAssignment.assignToKeyGroup(key, backend.getNumberOfKeyGroups()));
+    }
+
+    Row readRow(Shard shard, Bytes name) throws IOException {
+        Bytes stored = at(rows, shard.key, namespace(shard, name)).value();
+        return stored == null ? new Row(name) : Row.decode(name, stored);
+    }
+
+    void write(Shard shard, Row row) throws IOException {
+        if (!row.isEmpty()) {
+            at(rows, shard.key, namespace(shard, row.name)).update(row.encode(encoder));
+        } else if (row.stored) {
+            at(rows, shard.key, namespace(shard, row.name)).clear();
+        }
+        row.stored = !row.isEmpty();
+    }
+
+    Page readPage(Shard shard, Page.Id id) throws IOException {
+        Bytes stored = at(pages, shard.key, namespace(shard, id)).value();
+        return stored == null ? new Page(shard, id) : Page.decode(shard, id, stored);
+    }
+
+    void write(Page page) throws IOException {
+        Bytes namespace = namespace(page.shard, page.id);
+        at(pages, page.shard.key, namespace).update(page.encode(encoder));
+        if (!page.stored) {
+            timers.set(namespace, page.id.due());
+        }
+    }
+
+    /** Takes out the timer of the earliest page, if that is due by an instant. */
+    @Nullable
+    InternalTimer<Bytes, Bytes> takeTimer(long now) throws Exception {
+        return timers.take(now);
+    }
+
+    /** Removes a page whose timer has fired. */
+    void removePage(Bytes key, Bytes namespace) {
+        at(pages, key, namespace).clear();
+    }
+
+    MapState<Bytes, Bytes> candidates(Shard shard, Row row) {
+        return at(candidates, shard.key, namespace(shard, row.name));
+    }
+
+    MapState<Bytes, Bytes> departures(Shard shard, Row row) {
+        return at(departures, shard.key, namespace(shard, row.name));
+    }
+
+    /** The keys and namespaces that a part has at this moment, read lazily. The caller closes the stream. */
+    Stream<Tuple2<Bytes, Bytes>> list(Part part) {
+        return backend.getKeysAndNamespaces(part.stateName());
+    }
+
+    /** Removes what {@link #list} gave. */
+    void remove(Part part, Bytes key, Bytes namespace) {
+        switch (part) {
+            case ROWS -> at(rows, key, namespace).clear();
+            case CANDIDATES -> at(candidates, key, namespace).clear();
+            case DEPARTURES -> at(departures, key, namespace).clear();
+            case PAGES -> {
+                removePage(key, namespace);
+                timers.cancel(namespace, pageId(namespace).due());
+            }
+        }
+    }
+
+    static Bytes rowName(Bytes namespace) {
+        Decoder in = new Decoder(namespace);
+        in.count();
+        return new Bytes(in.rest());
+    }
+
+    static Page.Id pageId(Bytes namespace) {
+        Decoder in = new Decoder(namespace);
+        in.count();
+        return new Page.Id(in.fixed(), in.count());
+    }
+
+    private Bytes namespace(Shard shard, Bytes row) {
+        return encoder.count(shard.plan.generation).raw(row.array()).take();
+    }
+
+    private Bytes namespace(Shard shard, Page.Id id) {
+        return encoder.count(shard.plan.generation)
+                .fixed(id.due())
+                .count(id.number())
+                .take();
+    }
+
+    private <S extends InternalKvState<Bytes, Bytes, ?>> S at(S state, Bytes key, Bytes namespace) {
+        if (!key.equals(backend.getCurrentKey())) {
+            backend.setCurrentKey(key);
+        }
+        state.setCurrentNamespace(namespace);
+        return state;
+    }
+}

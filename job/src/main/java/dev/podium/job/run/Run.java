@@ -1,0 +1,28 @@
+package dev.podium.job.run;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.clock.Clock;
+import dev.podium.sink.RedisTarget;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.UUID;
+
+/**
+ * What a job computes, and where it writes it.
+ *
+ * @param id owns the rankings in Redis. A job that restores state keeps the id that the state has instead
+ * @param fromNow whether an aggregation that the state lacks may start counting now
+ */
+public record Run(
+        String id,
+        Declarations declarations,
+        Clock clock,
+        RedisTarget redis,
+        boolean fromNow,
+        Duration progressInterval)
+        implements Serializable {
+
+    public static String newId() {
+        return String.format("%016x", UUID.randomUUID().getLeastSignificantBits());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.podium.job.source;
+
+import java.io.Serializable;
+import java.util.Map;
+
+/** Tells how far an input reaches. Offsets are by partition, named as {@link #partition} does. */
+public interface Backlog extends AutoCloseable {
+
+    /** Travels with the job, and opens the backlog where it runs. */
+    interface Opener extends Serializable {
+        Backlog open();
+
+        /** Where a job without state starts to read. A partition that is not named is read from its beginning. */
+        Map<String, Long> start();
+    }
+
+    static String partition(String topic, int partition) {
+        return topic + ":" + partition;
+    }
+
+    /** The offset after everything that has reached each partition, committed or not. */
+    Map<String, Long> ends();
+
+    /**
+     * For each partition of {@code ends}, an offset before which nothing is left to read.
+     *
+     * @param positions the offset after the last message that was read, where there was one
+     */
+    Map<String, Long> firstUnread(Map<String, Long> positions, Map<String, Long> ends);
+
+    @Override
+    void close();
+}

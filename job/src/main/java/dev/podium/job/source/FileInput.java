@@ -1,0 +1,69 @@
+package dev.podium.job.source;
+
+import dev.podium.core.declaration.Table;
+import dev.podium.job.files.EventFiles;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.accumulators.LongMaximum;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Files, read in order by one task. */
+public final class FileInput implements Input {
+    /** The accumulator that gives the bytes on disk that have been read. */
+    public static final String BYTES_READ = "podium.bytesRead";
+
+    static final String TOPIC = "files";
+
+    private final EventFiles files;
+    private final Path rejectedFile;
+
+    /** The file for rejected events is created when the first one comes. */
+    public FileInput(EventFiles files, Path rejectedFile) {
+        this.files = files;
+        this.rejectedFile = rejectedFile;
+    }
+
+    @Override
+    public DataStream<Message> messages(StreamExecutionEnvironment env) {
+        return env.fromSource(new FileSource(files), WatermarkStrategy.noWatermarks(), "Files", Message.TYPE)
+                .uid("files")
+                .setParallelism(1)
+                .map(new CountBytes(), Message.TYPE)
+                .name("Count bytes")
+                .uid("count-bytes")
+                .setParallelism(1);
+    }
+
+    @Override
+    public Map<String, List<String>> tables() {
+        return Map.of(TOPIC, files.tables().stream().map(Table::fullName).toList());
+    }
+
+    @Override
+    public Sink<String> rejected() {
+        return new LinesSink(rejectedFile.toAbsolutePath().toString());
+    }
+
+    private static final class CountBytes extends RichMapFunction<Message, Message> {
+        private static final long serialVersionUID = 1L;
+
+        private final LongMaximum read = new LongMaximum(0);
+
+        @Override
+        public void open(OpenContext context) {
+            getRuntimeContext().addAccumulator(BYTES_READ, read);
+        }
+
+        @Override
+        public Message map(Message message) {
+            read.add(message.timestamp());
+            return message;
+        }
+    }
+}

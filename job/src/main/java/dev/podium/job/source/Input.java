@@ -1,0 +1,25 @@
+package dev.podium.job.source;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Where a job's events come from. */
+public interface Input {
+
+    DataStream<Message> messages(StreamExecutionEnvironment env);
+
+    /** For each {@link Message#topic}, the full names of the tables that it serves. Any other topic carries sweeps. */
+    Map<String, List<String>> tables();
+
+    /** Takes one line of JSON for each rejected event. */
+    Sink<String> rejected();
+
+    /** How to learn what is still unread, if the input can tell. */
+    default Optional<Backlog.Opener> backlog() {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,217 @@
+package dev.podium.job.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podium.core.Limits;
+import dev.podium.core.Text;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.Topics;
+import java.time.OffsetDateTime;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.serialization.SimpleStringSchema;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** The tables' topics and the control topic. Rejected events go to a topic of their own. */
+public final class KafkaInput implements Input {
+    private static final String CHECK_MILLIS = "15000";
+
+    /** A rejected event's text can grow sixfold when it is escaped. */
+    private static final int REJECTED_BYTES = 8 * Limits.REJECTED_TEXT_BYTES;
+
+    private final KafkaBacklog.Opening reading;
+    private final Map<String, List<String>> tables;
+    private final Topics own;
+    private final String consumerGroup;
+
+    private KafkaInput(
+            KafkaBacklog.Opening reading, Map<String, List<String>> tables, Topics own, String consumerGroup) {
+        this.reading = reading;
+        this.tables = tables;
+        this.own = own;
+        this.consumerGroup = consumerGroup;
+    }
+
+    /**
+     * Creates the topics that are missing, with the broker's defaults.
+     *
+     * @param client the client's properties, {@code bootstrap.servers} among them
+     * @param start where a job without state begins: {@code earliest}, {@code latest} or an instant
+     * @throws KafkaException with a message for people
+     */
+    public static KafkaInput prepare(
+            Properties client, Declarations declarations, Topics own, String consumerGroup, String start) {
+        Map<String, List<String>> tables = new LinkedHashMap<>();
+        declarations
+                .topics()
+                .forEach((topic, served) ->
+                        tables.put(topic, served.stream().map(Table::fullName).toList()));
+        if (tables.containsKey(own.control()) || tables.containsKey(own.rejected())) {
+            throw new KafkaException("a table uses one of Podium's own topics, " + own.control() + " or "
+                    + own.rejected() + "; change its topic, or --topic-prefix");
+        }
+        List<String> read = Stream.concat(tables.keySet().stream(), Stream.of(own.control()))
+                .toList();
+        createMissing(
+                client, Stream.concat(read.stream(), Stream.of(own.rejected())).toList());
+        Map<String, Long> offsets = Map.of();
+        if (!start.equals("earliest")) {
+            try (KafkaBacklog backlog = new KafkaBacklog(client, read)) {
+                offsets = backlog.offsetsAt(
+                        start.equals("latest")
+                                ? null
+                                : OffsetDateTime.parse(start).toInstant());
+            }
+        }
+        return new KafkaInput(new KafkaBacklog.Opening(client, read, offsets), tables, own, consumerGroup);
+    }
+
+    @Override
+    public DataStream<Message> messages(StreamExecutionEnvironment env) {
+        KafkaSource<Message> source = KafkaSource.<Message>builder()
+                .setProperty(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), "60000")
+                .setProperty(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, "4000")
+                .setProperties(reading.client())
+                .setProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_COMMITTED.toString())
+                .setGroupId(consumerGroup)
+                .setClientIdPrefix(consumerGroup)
+                .setTopics(reading.topics())
+                .setStartingOffsets(new StartingOffsets(reading.start()))
+                .setDeserializer(new Unread())
+                .build();
+        return env.fromSource(source, WatermarkStrategy.noWatermarks(), "Kafka", Message.TYPE)
+                .uid("kafka");
+    }
+
+    @Override
+    public Map<String, List<String>> tables() {
+        return tables;
+    }
+
+    @Override
+    public Sink<String> rejected() {
+        return KafkaSink.<String>builder()
+                .setKafkaProducerConfig(reading.client())
+                .setProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(REJECTED_BYTES))
+                .setProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip")
+                .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+                .setRecordSerializer(KafkaRecordSerializationSchema.builder()
+                        .setTopic(own.rejected())
+                        .setValueSerializationSchema(new SimpleStringSchema())
+                        .build())
+                .build();
+    }
+
+    @Override
+    public Optional<Backlog.Opener> backlog() {
+        return Optional.of(reading);
+    }
+
+    private static void createMissing(Properties client, List<String> topics) {
+        Properties properties = new Properties();
+        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, CHECK_MILLIS);
+        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, CHECK_MILLIS);
+        properties.putAll(client);
+        String kafka = "Kafka at " + client.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG);
+        String doing = "list its topics";
+        try (Admin admin = Admin.create(properties)) {
+            Set<String> present = admin.listTopics().names().get();
+            for (String topic : topics) {
+                doing = "create the topic " + Text.quoted(topic);
+                if (!present.contains(topic)) {
+                    create(admin, topic);
+                }
+            }
+        } catch (ExecutionException failed) {
+            Throwable cause = requireNonNullElse(failed.getCause(), failed);
+            throw new KafkaException(
+                    cause instanceof TimeoutException
+                            ? kafka + " does not answer"
+                            : kafka + " would not " + doing + ": " + cause.getMessage(),
+                    cause);
+        } catch (InterruptedException stopped) {
+            throw new InterruptException(stopped);
+        }
+    }
+
+    private static void create(Admin admin, String topic) throws ExecutionException, InterruptedException {
+        try {
+            admin.createTopics(List.of(new NewTopic(topic, Optional.empty(), Optional.empty())))
+                    .all()
+                    .get();
+        } catch (ExecutionException failed) {
+            if (!(failed.getCause() instanceof TopicExistsException)) {
+                throw failed;
+            }
+        }
+    }
+
+    /** The given offsets, and the beginning of any other partition. A consumer group's offsets are never used. */
+    private record StartingOffsets(Map<String, Long> given) implements OffsetsInitializer {
+        @Override
+        public Map<TopicPartition, Long> getPartitionOffsets(
+                Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
+            return partitions.stream()
+                    .collect(Collectors.toMap(
+                            partition -> partition,
+                            partition -> given.getOrDefault(
+                                    KafkaBacklog.name(partition), KafkaPartitionSplit.EARLIEST_OFFSET)));
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // The connector's interface names the type.
+        public OffsetResetStrategy getAutoOffsetResetStrategy() {
+            return OffsetResetStrategy.EARLIEST;
+        }
+    }
+
+    private static final class Unread implements KafkaRecordDeserializationSchema<Message> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Message> out) {
+            out.collect(new Message(
+                    record.topic(), record.partition(), record.offset(), record.timestamp(), record.value()));
+        }
+
+        @Override
+        public TypeInformation<Message> getProducedType() {
+            return Message.TYPE;
+        }
+    }
+}
