@@ -6,9 +6,11 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.ContentReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.yaml.JacksonYAMLParseException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
@@ -25,6 +27,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** A checked declaration file. It is serialized as its JSON, and read again on the other side. */
 public final class Declarations implements Serializable {
@@ -132,8 +136,23 @@ public final class Declarations implements Serializable {
                                 "aliases such as *" + parser.getText() + " are not supported; write the value out");
                     }
                 }
+            } catch (JacksonYAMLParseException broken) {
+                throw plain(broken);
             }
-            return strict(new YAMLMapper()).readTree(content);
+            return strict(new YAMLMapper().enable(YAMLParser.Feature.PARSE_BOOLEAN_LIKE_WORDS_AS_STRINGS))
+                    .readTree(content);
+        }
+
+        /** The library's own message draws the line and a caret, and its place is that of the token before. */
+        private static JsonParseException plain(JacksonYAMLParseException broken) {
+            if (!(broken.getCause() instanceof MarkedYAMLException marked) || marked.getProblemMark() == null) {
+                return broken;
+            }
+            Mark at = marked.getProblemMark();
+            return new JsonParseException(
+                    null,
+                    marked.getProblem(),
+                    new JsonLocation(ContentReference.unknown(), -1, at.getLine() + 1, at.getColumn() + 1));
         }
     }
 }

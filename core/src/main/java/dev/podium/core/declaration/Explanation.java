@@ -1,8 +1,11 @@
 package dev.podium.core.declaration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.podium.core.Text;
 import dev.podium.core.window.Bound;
+import dev.podium.core.window.BucketFormat;
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Grain;
 import dev.podium.core.window.Refresh;
@@ -15,6 +18,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Says in words what an aggregation counts, and when an event leaves it. */
@@ -39,7 +43,7 @@ public final class Explanation {
                     .toList();
             sentences.add("Events with the same " + listed(identity) + " change one edge, which counts once.");
         }
-        return sentences;
+        return sentences.stream().map(Text::printable).toList();
     }
 
     private static void explain(RankingDeclaration ranking, List<String> sentences) {
@@ -51,7 +55,8 @@ public final class Explanation {
         if (!ranking.ranges().filters().isEmpty()) {
             sentences.add("An event counts if " + filters(ranking.ranges()) + ".");
         }
-        sentences.add(window == null ? "An event never leaves." : example(window));
+        sentences.add(
+                window == null ? "An event never leaves." : example(window, exampleTime(ranking, window.buckets())));
         if (ranking.refresh() instanceof Refresh.Delayed delayed) {
             sentences.add("Redis shows the leaving " + Lengths.format(Duration.ofMillis(delayed.millis()))
                     + " after the bucket's end, or sooner at the row's next event or a sweep.");
@@ -118,16 +123,43 @@ public final class Explanation {
         return extent + " (" + buckets.zone() + ")";
     }
 
-    private static String example(Window window) {
+    /** A time that passes the literal bounds on the bucket, where one is found near them. */
+    private static long exampleTime(RankingDeclaration ranking, Buckets buckets) {
+        BucketFormat format = requireNonNull(ranking.group().bucket()).format();
+        List<Window.Condition> literals = ranking.ranges().filters().stream()
+                .filter(Ranges.Predicate::onBucket)
+                .map(filter -> new Window.Condition(
+                        filter.comparison(),
+                        filter.operands().stream()
+                                .flatMapToLong(operand -> format.parse(operand.toString(), buckets.zone()).stream())
+                                .<Bound>mapToObj(Bound.Fixed::new)
+                                .toList()))
+                .toList();
+        LongStream near = literals.stream()
+                .flatMap(condition -> condition.bounds().stream())
+                .mapToLong(bound -> bound.at(0, buckets))
+                .flatMap(bucket -> LongStream.of(bucket, buckets.end(bucket), buckets.start(bucket - 1)));
+        long usual = EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli();
+        return LongStream.concat(LongStream.of(usual), near)
+                .filter(time -> !new Window(buckets, literals)
+                        .spans(buckets.start(time))
+                        .isEmpty())
+                .findFirst()
+                .orElse(usual);
+    }
+
+    private static String example(Window window, long time) {
         Buckets buckets = window.buckets();
-        long time = EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli();
-        String spans = window.spans(buckets.start(time)).stream()
-                .map(span -> (span.enters() <= time ? "counts at once" : "enters at " + local(span.enters(), buckets))
+        long bucket = buckets.start(time);
+        String spans = window.spans(bucket).stream()
+                .map(span -> (span.enters() == Span.BEGINNING || (span.enters() >= bucket && span.enters() <= time)
+                                ? "counts at once"
+                                : "enters at " + local(span.enters(), buckets))
                         + (span.leaves() == Span.NEVER
                                 ? " and never leaves"
                                 : " and leaves at " + local(span.leaves(), buckets)))
                 .collect(joining(", then "));
-        return "An event of " + LOCAL.format(EXAMPLE) + " " + (spans.isEmpty() ? "never counts" : spans) + ".";
+        return "An event of " + local(time, buckets) + " " + (spans.isEmpty() ? "never counts" : spans) + ".";
     }
 
     private static String local(long instant, Buckets buckets) {

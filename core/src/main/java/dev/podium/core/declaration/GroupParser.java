@@ -153,12 +153,14 @@ final class GroupParser {
                                     new Window.Condition(Comparison.GT, List.of(expired)),
                                     new Window.Condition(
                                             Comparison.LTE, List.of(new Bound.Relative(0, Grain.SECOND))))));
-            if (ttl < grain.millis() || ttl / grain.millis() > Limits.WINDOW_BUCKETS) {
+            if (ttl < unit.millis() || ttl / grain.millis() > Limits.WINDOW_BUCKETS) {
                 section.error(String.format(
                         Locale.ROOT,
                         "ttl is in milliseconds, and must span from 1 to %,d %s buckets",
                         Limits.WINDOW_BUCKETS,
                         grain.word()));
+            } else if (ttl < grain.millis()) {
+                section.note("ttl is shorter than a " + grain.word() + " can be, so the ranking is empty at times");
             }
         }
         return new RankingDeclaration(
@@ -188,7 +190,8 @@ final class GroupParser {
             declared.error(
                     "rank " + Text.quoted(rank) + " must be <database>.<table>, in letters, digits, '_' and '-'");
         }
-        Ranges ranges = RangesParser.parse(declared.textOrEmpty("ranges"), group.bucket(), declared::error);
+        Ranges ranges =
+                RangesParser.parse(declared.textOrEmpty("ranges"), group.bucket(), declared::error, declared::note);
         Long refreshAfter =
                 declared.integer("refreshAfterMillis", -1, Long.MAX_VALUE).orElse(null);
         return new RankingDeclaration(

@@ -27,17 +27,19 @@ final class RangesParser {
 
     private final @Nullable BucketField bucket;
     private final Consumer<String> errors;
+    private final Consumer<String> notes;
     private final List<Predicate> filters = new ArrayList<>();
     private final List<Window.Condition> conditions = new ArrayList<>();
 
-    private RangesParser(@Nullable BucketField bucket, Consumer<String> errors) {
+    private RangesParser(@Nullable BucketField bucket, Consumer<String> errors, Consumer<String> notes) {
         this.bucket = bucket;
+        this.notes = notes;
         this.errors = errors;
     }
 
     /** Reports every error, and returns what was well formed. */
-    static Ranges parse(String text, @Nullable BucketField bucket, Consumer<String> errors) {
-        RangesParser parser = new RangesParser(bucket, errors);
+    static Ranges parse(String text, @Nullable BucketField bucket, Consumer<String> errors, Consumer<String> notes) {
+        RangesParser parser = new RangesParser(bucket, errors, notes);
         Arrays.stream(text.split(";", -1))
                 .filter(predicate -> !predicate.isBlank())
                 .forEach(parser::predicate);
@@ -75,21 +77,22 @@ final class RangesParser {
     }
 
     private void add(String field, Comparison comparison, List<String> values) {
-        boolean slides = values.stream()
-                .anyMatch(value -> MEANT_AS_RELATIVE.matcher(value.strip()).matches());
+        long relative = values.stream()
+                .filter(value -> MEANT_AS_RELATIVE.matcher(value.strip()).matches())
+                .count();
         if (bucket != null && (field.equals(bucket.name()) || field.equals(bucket.field()))) {
-            addOnBucket(bucket, comparison, values.stream().map(String::strip).toList(), slides);
-        } else if (slides) {
+            addOnBucket(bucket, comparison, values.stream().map(String::strip).toList(), relative > 0);
+        } else if (relative == values.size()) {
             errors.accept("ranges names " + Text.quoted(field)
                     + (bucket == null
                             ? " with a bound on now, but the group has no field with a bucket"
                             : ", but the bucket is called " + Text.quoted(bucket.name())));
         } else {
-            Predicate filter = new Predicate(
-                    field, false, comparison, values.stream().map(this::operand).toList());
-            if (!comparesWithItself(filter)) {
-                filters.add(filter);
-            }
+            values.stream()
+                    .filter(value -> !value.equals(value.strip()))
+                    .forEach(value -> notes.accept("ranges compares with " + Text.quoted(value) + ", spaces included"));
+            addFilter(new Predicate(
+                    field, false, comparison, values.stream().map(this::operand).toList()));
         }
     }
 
@@ -104,7 +107,7 @@ final class RangesParser {
         operands.stream()
                 .filter(operand -> operand.fields().isEmpty())
                 .forEach(literal -> bound(on, literal.toString()));
-        filters.add(new Predicate(on.field(), true, comparison, operands));
+        addFilter(new Predicate(on.field(), true, comparison, operands));
     }
 
     private Optional<Bound> bound(BucketField on, String text) {
@@ -142,9 +145,11 @@ final class RangesParser {
     }
 
     /** {@code category:eq:{category}} holds for every event, so it needs no place among the filters. */
-    private static boolean comparesWithItself(Predicate filter) {
-        return filter.comparison() == Comparison.IN
-                && filter.operands().contains(new Operand(List.of("", ""), List.of(filter.field())));
+    private void addFilter(Predicate filter) {
+        Operand itself = new Operand(List.of("", ""), List.of(filter.field()));
+        if (filter.comparison() != Comparison.IN || !filter.operands().contains(itself)) {
+            filters.add(filter);
+        }
     }
 
     private @Nullable Window window() {

@@ -85,9 +85,13 @@ final class TablesParser {
         if (table.database().contains("{") || table.database().contains("}")) {
             section.error("database must not contain braces, which Redis Cluster reads as a hash tag");
         }
-        if (section.has("topic") && !TOPIC.matcher(table.topic()).matches()) {
-            section.error(
-                    "topic " + Text.quoted(table.topic()) + " is no Kafka name: use letters, digits, '.', '_' and '-'");
+        if (!TOPIC.matcher(table.topic()).matches()) {
+            String fault = "topic " + Text.quoted(table.topic()) + " is no Kafka name";
+            if (section.has("topic")) {
+                section.error(fault + ": use letters, digits, '.', '_' and '-'");
+            } else {
+                section.note(fault + ", so the table can only be read from files; give it a \"topic\"");
+            }
         }
         if (!table.name().isEmpty()
                 && tables.stream().anyMatch(other -> other.fullName().equals(table.fullName()))) {

@@ -92,11 +92,19 @@ final class Contributor {
         return new Contribution(
                 index,
                 owner,
-                splits.length == 0 ? "" : "|" + Keys.join(texts(values, splits)),
+                splitsOf(values),
                 Filter.text(values, dimension),
                 time,
                 amount,
                 properties.isEmpty() ? null : propertiesOf(values));
+    }
+
+    private String splitsOf(@Nullable String[] values) {
+        String joined = "";
+        for (int slot : splits) {
+            joined = joined + '|' + Keys.escape(Filter.text(values, slot));
+        }
+        return joined;
     }
 
     private String propertiesOf(@Nullable String[] values) {

@@ -75,7 +75,10 @@ final class EventBuilder {
                     type == Event.Type.DELETE ? value(fields[i], found, envelope) : single(fields[i], found, envelope);
         }
         if (type == Event.Type.DELETE) {
-            return new Event(table, type, edge, version(found, envelope), fanOut.readTimes(values));
+            Long stated = version(found, envelope);
+            // Where the log has only the key, Debezium may write 0 in the other columns that cannot be null.
+            boolean filler = table.format() == Table.Format.DEBEZIUM && stated != null && stated == 0;
+            return new Event(table, type, edge, filler ? null : stated, fanOut.readTimes(values));
         }
         for (int slot : names) {
             checkName(fields[slot].label, Filter.text(values, slot));

@@ -21,7 +21,10 @@ public final class EventParser {
                     .maxNumberLength(Limits.EVENT_BYTES)
                     .maxNameLength(Limits.EVENT_BYTES)
                     .build())
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .build();
+
+    private static final int SHARED_KEYS_BYTES = 8 * 1024;
 
     private final boolean debezium;
     private final MessageFormat format;
@@ -46,7 +49,9 @@ public final class EventParser {
         if (message != null && message.length > Limits.EVENT_BYTES) {
             throw RejectedEvent.tooLarge();
         }
-        try (JsonParser json = JSON.createParser(message == null ? new byte[0] : message)) {
+        // A factory remembers thousands of keys, which must not be long ones.
+        JsonFactory factory = message != null && message.length > SHARED_KEYS_BYTES ? JSON.copy() : JSON;
+        try (JsonParser json = factory.createParser(message == null ? new byte[0] : message)) {
             JsonToken first = json.nextToken();
             if (debezium && (first == null || first == JsonToken.VALUE_NULL)) {
                 return List.of();

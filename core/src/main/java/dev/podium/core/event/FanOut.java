@@ -5,13 +5,16 @@ import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.Table;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the times and amounts of a table's edges, and gives each edge's contributions. Not thread-safe. */
 public final class FanOut {
     private final List<String> fields;
+    private final boolean debezium;
     private final Measure[] measures;
     private final Contributor[] contributors;
 
@@ -21,8 +24,11 @@ public final class FanOut {
         List<Group> groups =
                 aggregations.stream().map(Aggregation::group).distinct().toList();
         this.fields = tableFields;
-        this.measures =
-                groups.stream().map(group -> new Measure(group, tableFields)).toArray(Measure[]::new);
+        this.debezium = table.format() == Table.Format.DEBEZIUM;
+        Map<String, Times> readers = new HashMap<>();
+        this.measures = groups.stream()
+                .map(group -> new Measure(group, tableFields, readers))
+                .toArray(Measure[]::new);
         this.contributors = IntStream.range(0, aggregations.size())
                 .mapToObj(i -> new Contributor(
                         i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), tableFields))
@@ -81,7 +87,7 @@ public final class FanOut {
             if (text.isEmpty()) {
                 complete = false;
             } else {
-                product = product.multiply(Numbers.parse(fields.get(slot), text));
+                product = product.multiply(Numbers.parse(fields.get(slot), text, debezium));
             }
         }
         return complete ? product : null;
@@ -93,12 +99,17 @@ public final class FanOut {
         private final int timeSlot;
         private final @Nullable Times times;
 
-        Measure(Group group, List<String> fields) {
+        /** Groups that read a field in the same way share a reader, whose memory then saves them the work. */
+        Measure(Group group, List<String> fields, Map<String, Times> readers) {
             BucketField bucket = group.bucket();
             this.factors = Contributor.slots(group.factors(), fields);
             this.timeField = bucket == null ? "" : bucket.field();
             this.timeSlot = fields.indexOf(timeField);
-            this.times = bucket == null ? null : new Times(bucket);
+            this.times = bucket == null
+                    ? null
+                    : readers.computeIfAbsent(
+                            timeSlot + " " + bucket.zone() + " " + bucket.unit() + " " + bucket.pattern(),
+                            way -> new Times(bucket));
         }
 
         long time(@Nullable String[] values, boolean required) throws RejectedEvent {

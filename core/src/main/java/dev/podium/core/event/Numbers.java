@@ -13,7 +13,7 @@ public final class Numbers {
 
     private static final Pattern NUMERIC = Pattern.compile("[+-]?[0-9]++(\\.[0-9]*+)?([eE][+-]?[0-9]++)?");
     private static final Pattern WITH_COMMA = Pattern.compile("[+-]?[0-9.]*+,[0-9,.]++");
-    private static final Pattern BASE64 = Pattern.compile("(?=.*[A-Z0-9=+/])(?=(?:.{4}){1,8}$)[A-Za-z0-9+/]++={0,2}");
+    private static final Pattern BASE64 = Pattern.compile("(?=(?:.{4}){1,8}$)[A-Za-z0-9+/]++={0,2}");
 
     static final String DECIMAL_HANDLING_HINT =
             "if Debezium wrote it as base64, set the connector's decimal.handling.mode to string";
@@ -35,27 +35,40 @@ public final class Numbers {
 
     /** The number in a field, within the limit. */
     public static BigDecimal parse(String field, String text) throws RejectedEvent {
+        return parse(field, text, false);
+    }
+
+    /** Outside a change log, a word such as NULL is not taken for base64 unless it is padded. */
+    static BigDecimal parse(String field, String text, boolean debezium) throws RejectedEvent {
         BigDecimal number = orNull(text);
-        if (number != null && digits(number) <= Limits.NUMBER_DIGITS) {
+        if (number != null) {
+            checkDigits(field, text, number);
             return number;
         }
-        if (number != null || NUMERIC.matcher(text.strip()).matches()) {
-            throw new RejectedEvent(
-                    field + " is too large a number",
-                    Text.quoted(text) + "; the limit is " + Limits.NUMBER_DIGITS + " digits, exponent included");
+        if (NUMERIC.matcher(text.strip()).matches()) {
+            throw tooManyDigits(field, text);
         }
-        throw new RejectedEvent(field + " is not a number", Text.quoted(text) + hint(text.strip()));
+        throw new RejectedEvent(field + " is not a number", Text.quoted(text) + hint(text.strip(), debezium));
     }
 
-    /** How many digits it has when written without an exponent. */
-    private static long digits(BigDecimal number) {
-        return Math.max((long) number.precision() - number.scale(), 0) + Math.max(number.scale(), 0);
+    /** Counts the digits that the number has when written without an exponent. */
+    static void checkDigits(String field, String text, BigDecimal number) throws RejectedEvent {
+        if (Math.max((long) number.precision() - number.scale(), 0) + Math.max(number.scale(), 0)
+                > Limits.NUMBER_DIGITS) {
+            throw tooManyDigits(field, text);
+        }
     }
 
-    private static String hint(String text) {
+    private static RejectedEvent tooManyDigits(String field, String text) {
+        return new RejectedEvent(
+                field + " has too many digits",
+                Text.quoted(text) + "; the limit is " + Limits.NUMBER_DIGITS + " digits, exponent included");
+    }
+
+    private static String hint(String text, boolean debezium) {
         if (WITH_COMMA.matcher(text).matches()) {
-            return "; write a decimal point and no separators, or read a file with decimal commas using --decimal-comma";
+            return "; write a decimal point and no separators, or read a CSV file with decimal commas using --decimal-comma";
         }
-        return BASE64.matcher(text).matches() ? "; " + DECIMAL_HANDLING_HINT : "";
+        return (debezium || text.endsWith("=")) && BASE64.matcher(text).matches() ? "; " + DECIMAL_HANDLING_HINT : "";
     }
 }

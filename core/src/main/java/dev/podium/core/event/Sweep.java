@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podium.core.Json;
 import dev.podium.core.declaration.AggregationId;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record Sweep(AggregationId aggregation, String entity, List<String> splits, String member) {
 
     public Sweep {
-        Stream.of(aggregation, entity, splits, member)
-                .forEach(part -> requireNonNull(part, "a sweep needs aggregation, entity, splits and member"));
+        requireNonNull(aggregation);
+        Stream.of(aggregation.kind(), aggregation.database(), aggregation.table(), aggregation.name(), entity, member)
+                .forEach(Objects::requireNonNull);
         splits = List.copyOf(splits);
     }
 
@@ -33,11 +35,17 @@ public record Sweep(AggregationId aggregation, String entity, List<String> split
         try {
             Sweep sweep = Json.read(message == null ? "" : new String(message, UTF_8), Sweep.class);
             if (sweep == null) {
-                throw new RejectedEvent("not a sweep", "the message is null");
+                throw notASweep();
             }
             return sweep;
         } catch (IllegalArgumentException broken) {
-            throw new RejectedEvent("not a sweep", String.valueOf(broken.getMessage()));
+            throw notASweep();
         }
+    }
+
+    private static RejectedEvent notASweep() {
+        return new RejectedEvent(
+                "not a sweep",
+                "it is a JSON object with aggregation (kind, database, table, name), entity, splits and member");
     }
 }

@@ -43,14 +43,15 @@ public final class Times {
         if (time.isPresent()) {
             return time.getAsLong();
         }
-        if (Numbers.orNull(text) != null) {
-            return numeric(text);
+        BigDecimal number = Numbers.orNull(text);
+        if (number != null) {
+            return numeric(number, text);
         }
         throw new RejectedEvent(bucket.field() + " is not a time", Text.quoted(text) + "; " + hint(text));
     }
 
-    private long numeric(String text) throws RejectedEvent {
-        BigDecimal number = Numbers.parse(bucket.field(), text);
+    private long numeric(BigDecimal number, String text) throws RejectedEvent {
+        Numbers.checkDigits(bucket.field(), text, number);
         if (isPlausible(number, bucket.unit())) {
             return bucket.unit().toMillis(number).longValue();
         }
@@ -73,8 +74,11 @@ public final class Times {
         if (bucket.pattern() != null) {
             return "it is neither ISO nor in the bucket's pattern " + bucket.pattern();
         }
+        if (TextTimes.isYearFirst(text)) {
+            return "there is no such date or time";
+        }
         return YEAR_LAST.matcher(text).matches()
-                ? "day and month could be either way round, so give the bucket a pattern such as dd/MM/yyyy HH:mm"
+                ? "day and month could be either way round, so give the bucket a pattern such as d/M/yyyy or M/d/yyyy H:mm"
                 : "write it as 2026-01-31T14:32:00Z, or give the bucket a pattern";
     }
 }

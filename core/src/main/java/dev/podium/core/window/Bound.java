@@ -45,7 +45,8 @@ public sealed interface Bound {
             if (!followsCalendar(buckets)) {
                 return bucket - millis();
             }
-            LocalDate first = buckets.date(bucket);
+            // Not the bucket's own date, since a date that the zone skipped means this bucket too.
+            LocalDate first = buckets.date(bucket - 1).plusDays(1);
             LocalDate today = move(first, -amount);
             // Moving by months clips to a short month's last day, so moving back again can fall short.
             return buckets.midnight(move(today, amount).isBefore(first) ? today.plusDays(1) : today);

@@ -16,10 +16,7 @@ public record Buckets(Grain grain, ZoneId zone) {
     /** The bucket that holds an instant. */
     public long start(long instant) {
         if (grain.followsCalendar()) {
-            long start = startOf(date(instant));
-            long next = end(start);
-            // Where clocks go back across midnight, the date that returns belongs to the new day.
-            return instant >= next ? next : start;
+            return startOf(date(instant));
         }
         long start = instant - sinceRoundTime(instant);
         ZoneOffsetTransition last = zone.getRules().previousTransition(Instant.ofEpochMilli(instant + 1));
@@ -42,8 +39,11 @@ public record Buckets(Grain grain, ZoneId zone) {
         return next == null ? end : Math.min(end, next.getInstant().toEpochMilli());
     }
 
+    /** Never goes back: where clocks do so across midnight, the time that returns belongs to the new day. */
     LocalDate date(long instant) {
-        return LocalDate.ofInstant(Instant.ofEpochMilli(instant), zone);
+        LocalDate date = LocalDate.ofInstant(Instant.ofEpochMilli(instant), zone);
+        LocalDate next = date.plusDays(1);
+        return instant >= midnight(next) ? next : date;
     }
 
     long midnight(LocalDate date) {

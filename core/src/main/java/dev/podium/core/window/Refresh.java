@@ -21,7 +21,8 @@ public sealed interface Refresh {
         if (refreshAfterMillis == null || reach.isEmpty()) {
             return new OnTime();
         }
-        if (refreshAfterMillis <= 0) {
+        // A delay that long never ends, and would overflow when added to an instant.
+        if (refreshAfterMillis <= 0 || refreshAfterMillis > Long.MAX_VALUE / 2) {
             return new Off();
         }
         return refreshAfterMillis <= reach.getAsLong() ? new OnTime() : new Delayed(refreshAfterMillis);

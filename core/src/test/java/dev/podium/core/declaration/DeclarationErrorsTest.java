@@ -1,0 +1,136 @@
+package dev.podium.core.declaration;
+
+import static dev.podium.core.Samples.DAYS;
+import static dev.podium.core.Samples.bucketed;
+import static dev.podium.core.Samples.declare;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeclarationErrorsTest {
+    @Test
+    void allErrorsComeAtOnceEachWithItsPlace() {
+        assertThat(errors(() -> Declarations.parse("shop.yaml", """
+                tables:
+                  - database: shop
+                    groups:
+                      - type: AVG
+                        fields: [{name: at, bucket: {name: day, format: yyyy-MM-dd, timezone: Europe/Londn}}]
+                        aggregations: {topk: [{topk: r, dimention: item, ranges: "dya:bt:now-6d,now"}]}
+                """)))
+                .containsExactlyInAnyOrder(
+                        "shop.yaml: tables[0]: \"table\" is missing",
+                        "shop.yaml: tables[0].groups[0].type: must be one of COUNT, SUM, but is \"AVG\"",
+                        "shop.yaml: tables[0].groups[0].fields[0].bucket: timezone \"Europe/Londn\" is unknown;"
+                                + " use an offset such as \"+09:00\" or a zone such as \"Europe/London\"",
+                        "shop.yaml: tables[0].groups[0].aggregations.topk[0]: unknown key \"dimention\";"
+                                + " the nearest known key is \"dimension\"",
+                        "shop.yaml: tables[0].groups[0].aggregations.topk[0]: ranges names \"dya\","
+                                + " but the bucket is called \"day\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            groups: [{topk: r}], topic: a/b                              | [0]: topic "a/b" is no Kafka name
+            groups: [{topk: r}], format: avro                            | [0].format: must be one of JSON, DEBEZIUM
+            groups: [{topk: r}], format: debezium                        | [0]: format debezium needs an identity
+            groups: [{topk: r}], schema: {retention: 400}                | [0].schema.retention: must be a length of time
+            groups: [{topk: r}], schema: {id: {field: [a, 1]}}           | [0].schema.id.field: must be a field name or a list
+            groups: [{topk: r}], schema: {source: user}                  | [0].schema.source: must be an object
+            groups: {topk: r}                                            | [0].groups: must be a list, but is an object
+            groups: [r]                                                  | [0].groups[0]: must be an object
+            groups: [{topk: r}, {topk: r}]                               | [0].groups[1]: the table already has a ranking called "r"
+            groups: [{topk: r, type: SUM}]                               | [0].groups[0]: "valueField" is missing
+            groups: [{topk: r, type: SUM, valueField: a * 2}]            | [0].groups[0]: valueField "a * 2" must be a field
+            groups: [{topk: r, type: SUM, valueField: a + b}]            | [0].groups[0]: valueField "a + b" must be a field
+            groups: [{topk: r, fields: [{name: target}, {name: _target}]}] | [0].groups[0].fields[1]: the field "target" is listed twice
+            groups: [{aggregations: {rollup: [{rollup: u}]}}]            | [0].groups[0].aggregations.rollup[0]: a rollup needs a field with a bucket
+            groups: [{topk: r, ttl: 3600, fields: [{name: a, bucket: {format: yyyy-MM-dd}}]}] | [0].groups[0]: ttl is in milliseconds
+            groups: [{topk: r, fields: [{name: a, bucket: {format: yyyy-MM}}, {name: b, bucket: {format: yyyy-MM}}]}] | [0].groups[0].fields[1]: a group has at most one bucket
+            groups: [{topk: r}]}, {database: shop, table: t              | [1]: the table "shop.t" is declared twice
+            groups: [{topk: r}]}, {database: '{a}', table: t             | [1]: database must not contain braces
+            groups: [{topk: r}]}, {database: a, table: b, topic: shop.t, format: debezium, schema: {type: EDGE} | [1]: shares the topic "shop.t"
+            """)
+    void aFaultOfATableOrGroup(String tableKeys, String error) {
+        assertThat(errors(() -> declare(tableKeys))).singleElement().asString().startsWith("d.yaml: tables" + error);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            format: dd/MM/yyyy                          | shards: 1                    | format "dd/MM/yyyy" names no grain
+            timezone: UTC                               | shards: 1                    | "format" is missing
+            format: yyyy-MM, unit: DAY                  | shards: 1                    | must be one of SECOND, MILLISECOND
+            format: yyyy-MM, pattern: dd/mm/yyyy        | shards: 1                    | it does not settle the time
+            format: yyyy-MM, pattern: DD/MM/yyyy        | shards: 1                    | it does not settle the time
+            format: yyyy-MM, pattern: dd/MM/YYYY        | shards: 1                    | it does not settle the time
+            format: yyyy-MM, pattern: 'dd/MM/yyyy HH:MM' | shards: 1                   | it does not settle the time
+            format: yyyy-MM, pattern: 'dd/MM/yyyy hh:mm' | shards: 1                   | it does not settle the time
+            format: yyyy-MM, pattern: ll                | shards: 1                    | pattern "ll" cannot be used
+            format: yyyy-MM                             | shards: 0                    | must be a whole number from 1 to 32768
+            format: yyyy-MM                             | refreshAfterMillis: 1.5      | must be a whole number of at least -1
+            format: yyyy-MM                             | rank: ranks                  | rank "ranks" must be <database>.<table>
+            format: yyyy-MM                             | dimension: __GLOBAL__        | dimension must be a field
+            format: yyyy-MM                             | ranges: 'a:eq'               | "a:eq", which is not field:op:value
+            format: yyyy-MM                             | ranges: 'a:ne:b'             | the operator "ne"
+            format: yyyy-MM                             | ranges: 'a:bt:1'             | bt takes two values
+            format: yyyy-MM                             | ranges: 'b:gt:2026-13'       | the bound "2026-13"
+            format: yyyy-MM                             | ranges: 'b:gt:now-1y'        | the bound "now-1y"
+            format: YYYY-ww                             | ranges: 'b:eq:2025-53'       | the bound "2025-53"
+            format: yyyy-MM                             | ranges: 'b:bt:now,now-1M'    | leaves no bucket in the window
+            format: yyyy-MM-dd HH                       | ranges: 'b:gt:now-1M'        | months need day, week or month buckets
+            format: yyyy-MM-dd HH                       | ranges: 'b:gte:now-100000h'  | spans 100,001 buckets, and the limit is 100,000
+            """)
+    void aFaultOfABucketOrRanking(String bucketKeys, String rankingKeys, String error) {
+        assertThat(errors(() -> declare(bucketed(bucketKeys, rankingKeys))))
+                .singleElement()
+                .asString()
+                .startsWith("d.yaml: tables[0].groups[0].")
+                .contains(error);
+    }
+
+    @Test
+    void retentionMustCoverTheWindow() {
+        String year = bucketed(DAYS, "ranges: 'b:bt:now-364d,now'");
+
+        assertThat(declare("schema: {type: EDGE, retention: 365d}, " + year).tables())
+                .hasSize(1);
+        assertThat(errors(() -> declare("schema: {type: EDGE, retention: 364d}, " + year)))
+                .containsExactly("d.yaml: tables[0].schema: retention 364d is shorter than the window of ranking"
+                        + " shop.t.r; make it at least 365d");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            d.json | ``                             | d.json: must be an object with the key "tables"
+            d.json | {"tables": []}                 | d.json: declares no ranking and no rollup
+            d.json | {"tables": [~}                 | d.json: line 2, column 1: not valid JSON: Unexpected close marker '}'
+            d.json | {"tables": [], "tables": []}   | d.json: line 1, column 24: not valid JSON: Duplicate field 'tables'
+            d.yml  | tables:~- a: b: c              | d.yml: line 2, column 7: not valid YAML: mapping values are not allowed here
+            d.yaml | comment: &a []~tables: *a      | d.yaml: line 2, column 11: not valid YAML: aliases such as *a are not supported
+            """)
+    void aFaultOfTheFile(String file, String text, String error) {
+        assertThat(errors(() -> Declarations.parse(file, text.replace('~', '\n'))))
+                .singleElement()
+                .asString()
+                .startsWith(error)
+                .doesNotContain("Source:", "^");
+    }
+
+    @Test
+    void aMissingFileIsNamed(@TempDir Path folder) {
+        Path file = folder.resolve("none.json");
+
+        assertThat(errors(() -> Declarations.read(file))).containsExactly(file + ": cannot be read: no such file");
+    }
+
+    private static List<String> errors(Executable reading) {
+        return assertThrows(DeclarationException.class, reading).errors();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.podium.core.event;
+
+import static dev.podium.core.Samples.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.podium.core.Samples;
+import dev.podium.core.declaration.Table;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Parses messages, written with single quotes, for the tables of one declaration. */
+final class Events {
+    private final EventParser parser;
+
+    Events(String tableKeys) {
+        this.parser = new EventParser(Samples.declare(tableKeys).tables());
+    }
+
+    List<Event> parse(String message) throws RejectedEvent {
+        return parser.parse(json(message).getBytes(UTF_8));
+    }
+
+    /** Each event as its type, identity, version and the fields that it names. */
+    List<String> described(String message) throws RejectedEvent {
+        return parse(message).stream().map(Events::describe).toList();
+    }
+
+    /** To the first aggregation of the first event's table. */
+    Contribution contribution(String message) throws RejectedEvent {
+        Event event = parse(message).get(0);
+        return new FanOut(event.table()).contribution(0, event.edge());
+    }
+
+    String reason(String message) {
+        return assertThrows(RejectedEvent.class, () -> parse(message)).reason();
+    }
+
+    private static String describe(Event event) {
+        Table table = event.table();
+        String[] values = event.edge().values();
+        return event.type() + " " + event.identity() + " v" + event.version() + " "
+                + IntStream.range(0, values.length)
+                        .filter(i -> values[i] != null)
+                        .mapToObj(i -> table.fields().get(i) + "=" + values[i])
+                        .toList();
+    }
+}
