@@ -7,16 +7,18 @@ import dev.podium.core.declaration.Fields;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The first row of a CSV file that holds the declared fields.
  *
- * @param written its cells
- * @param names the same without spaces around them, and spelled as the declaration does
+ * @param written its text
+ * @param names its cells without spaces around them, and spelled as the declaration does
  */
-record CsvHeader(long line, char delimiter, List<String> written, List<String> names) {
+record CsvHeader(long line, char delimiter, String written, List<String> names) {
     private static final String DELIMITERS = ",;\t|";
     private static final int MOST_TITLE_LINES = 100;
 
@@ -27,13 +29,14 @@ record CsvHeader(long line, char delimiter, List<String> written, List<String> n
         text.skipBreaks();
         for (int tried = 0; tried < MOST_TITLE_LINES && text.at(0) != FileText.END; tried++) {
             for (int i = 0; i < DELIMITERS.length(); i++) {
-                CsvRows rows = new CsvRows(text, DELIMITERS.charAt(i));
-                int length = rows.length(Integer.MAX_VALUE);
+                CsvRows rows = new CsvRows(text, DELIMITERS.charAt(i), true);
+                int length = rows.length(1, Integer.MAX_VALUE);
                 List<String> cells = rows.values(length);
                 if (cells == null || cells.stream().allMatch(String::isBlank)) {
                     continue;
                 }
-                CsvHeader row = new CsvHeader(text.line(), DELIMITERS.charAt(i), cells, respelled(cells, columns));
+                CsvHeader row =
+                        new CsvHeader(text.line(), DELIMITERS.charAt(i), text.peek(length), respelled(cells, columns));
                 if (row.missing(columns).isEmpty()) {
                     row.checkDistinct(text, columns);
                     text.skip(length);
@@ -41,7 +44,7 @@ record CsvHeader(long line, char delimiter, List<String> written, List<String> n
                 }
                 if (best == null || row.isNearerThan(best, columns)) {
                     best = row;
-                    undecodable = text.encodingFault(text.peek(length)) != null;
+                    undecodable = text.encodingFault(row.written) != null;
                 }
             }
             text.skipLine();
@@ -52,6 +55,14 @@ record CsvHeader(long line, char delimiter, List<String> written, List<String> n
         }
         throw new InputException(text.name() + ":" + best.line + ": "
                 + (undecodable ? text.wrongEncoding().reason() : best.complaint(columns)));
+    }
+
+    /** Whether this and the row below have a space after each delimiter, which then is no part of the values. */
+    boolean isSpacedLike(String firstRow) {
+        String gap = delimiter + " ";
+        return names.size() > 1
+                && Stream.of(written, firstRow)
+                        .allMatch(row -> row.split(Pattern.quote(gap), -1).length >= names.size());
     }
 
     private static List<String> respelled(List<String> cells, Columns columns) {

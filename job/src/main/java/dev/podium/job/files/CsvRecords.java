@@ -2,7 +2,11 @@ package dev.podium.job.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.podium.core.Limits;
 import dev.podium.core.event.RejectedEvent;
 import java.io.IOException;
@@ -11,26 +15,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows below a CSV header, each as a flat JSON object whose values are text. */
 final class CsvRecords implements Records {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .build();
+
     private final FileText text;
     private final CsvHeader header;
     private final CsvRows rows;
     private final Columns columns;
     private final boolean decimalComma;
-    private final List<String> keys;
+    private final List<SerializedString> keys;
     private final int namedWidth;
-    private final StringBuilder json = new StringBuilder();
+    private final ByteArrayBuilder bytes = new ByteArrayBuilder();
 
     /** Some programs end every row with a delimiter, and the header with none. */
     private int firstRowWidth;
 
-    CsvRecords(FileText text, CsvHeader header, Columns columns, boolean decimalComma) {
+    CsvRecords(FileText text, CsvHeader header, Columns columns, boolean decimalComma) throws IOException {
+        text.skipBreaks();
         this.text = text;
         this.header = header;
-        this.rows = new CsvRows(text, header.delimiter());
+        this.rows = new CsvRows(text, header.delimiter(), header.isSpacedLike(text.peek(text.lineEnd(0))));
         this.columns = columns;
         this.decimalComma = decimalComma;
+        // A column that is not read may have a name that could not be decoded.
         this.keys = header.names().stream()
-                .map(name -> '"' + new String(JsonStringEncoder.getInstance().quoteAsString(name)) + "\":\"")
+                .map(name -> new SerializedString(new String(name.getBytes(UTF_8), UTF_8)))
                 .toList();
         this.namedWidth = filledWidth(header.names());
     }
@@ -39,7 +49,8 @@ final class CsvRecords implements Records {
     public @Nullable FileEvent next() throws IOException {
         for (text.skipBreaks(); text.at(0) != FileText.END; text.skipBreaks()) {
             long line = text.line();
-            int length = rows.length(keys.size());
+            int length = rows.length(
+                    namedWidth, firstRowWidth == 0 ? keys.size() + 1 : Math.max(keys.size(), firstRowWidth));
             String row = text.peek(length);
             List<String> values = rows.values(length);
             text.skip(length);
@@ -54,7 +65,7 @@ final class CsvRecords implements Records {
                             "inside a quoted value, write a quote twice; a row can hold up to "
                                     + Limits.EVENT_BYTES / 1024 + " KiB");
                 }
-                if (filledWidth(values) > 0 && !values.equals(header.written())) {
+                if (filledWidth(values) > 0 && !row.equals(header.written())) {
                     check(row, values);
                     return new FileEvent(text.name(), line, json(values), null);
                 }
@@ -83,18 +94,20 @@ final class CsvRecords implements Records {
         }
     }
 
-    private byte[] json(List<String> values) throws RejectedEvent {
-        json.setLength(0);
-        for (int i = 0; i < namedWidth; i++) {
-            String name = header.names().get(i);
-            if (!name.isEmpty()) {
-                json.append(json.isEmpty() ? '{' : ',').append(keys.get(i));
-                JsonStringEncoder.getInstance()
-                        .quoteAsString(decimalComma ? withPoint(name, values.get(i)) : values.get(i), json);
-                json.append('"');
+    private byte[] json(List<String> values) throws IOException, RejectedEvent {
+        bytes.reset();
+        try (JsonGenerator json = JSON.createGenerator(bytes)) {
+            json.writeStartObject();
+            for (int i = 0; i < namedWidth; i++) {
+                String name = header.names().get(i);
+                if (!name.isEmpty()) {
+                    json.writeFieldName(keys.get(i));
+                    json.writeString(decimalComma ? withPoint(name, values.get(i)) : values.get(i));
+                }
             }
+            json.writeEndObject();
         }
-        byte[] event = json.append('}').toString().getBytes(UTF_8);
+        byte[] event = bytes.toByteArray();
         if (event.length > Limits.EVENT_BYTES) {
             throw RejectedEvent.tooLarge();
         }

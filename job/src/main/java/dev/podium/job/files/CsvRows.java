@@ -3,6 +3,7 @@ package dev.podium.job.files;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,45 +16,45 @@ import org.jspecify.annotations.Nullable;
  */
 final class CsvRows {
     private static final CsvFactory CSV = new CsvFactory();
+    private static final CsvFactory TRIMMING = new CsvFactory().enable(CsvParser.Feature.TRIM_SPACES);
 
     private final FileText text;
     private final char delimiter;
+    private final boolean trimmed;
     private final CsvSchema schema;
 
-    CsvRows(FileText text, char delimiter) {
+    CsvRows(FileText text, char delimiter, boolean trimmed) {
+        this.trimmed = trimmed;
         this.text = text;
         this.delimiter = delimiter;
         this.schema = CsvSchema.emptySchema().withColumnSeparator(delimiter);
     }
 
-    /** Up to the first line break outside quotes, or just the first line if that makes no row of so many columns. */
-    int length(int columns) {
-        int firstLine = text.lineEnd(0);
-        int offset = 0;
-        for (int column = 1; ; column++, offset++) {
+    /** Up to the first line break outside quotes, or just the first line if that gives too few or too many values. */
+    int length(int fewest, int most) {
+        for (int count = 1, offset = 0; count <= most; count++, offset++) {
+            while (trimmed && text.at(offset) == ' ') {
+                offset++;
+            }
             if (text.at(offset) == '"') {
                 offset = afterClosingQuote(offset);
                 if (offset < 0 || !endsValue(text.at(offset))) {
-                    return firstLine;
+                    break;
                 }
             }
-            while (!endsValue(text.at(offset))) {
-                offset++;
-            }
+            offset = text.find(delimiter, offset);
             if (text.at(offset) != delimiter) {
-                return offset;
-            }
-            if (column > columns) {
-                return firstLine;
+                return count < fewest ? text.lineEnd(0) : offset;
             }
         }
+        return text.lineEnd(0);
     }
 
     /** Null if a quote is not closed, or text follows a closing one. */
     @Nullable
     List<String> values(int length) throws IOException {
         List<String> values = new ArrayList<>();
-        try (JsonParser row = text.view(length, CSV::createParser)) {
+        try (JsonParser row = text.view(length, (trimmed ? TRIMMING : CSV)::createParser)) {
             row.setSchema(schema);
             row.nextToken();
             for (String value = row.nextTextValue(); value != null; value = row.nextTextValue()) {

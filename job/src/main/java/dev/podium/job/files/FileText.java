@@ -89,11 +89,17 @@ final class FileText implements Closeable {
 
     /** The offset of the next line break, or of the end of the view. */
     int lineEnd(int from) {
-        int offset = from;
-        while (!endsLine(at(offset))) {
-            offset++;
+        return find('\n', from);
+    }
+
+    /** The offset of a character, or of the end of the line if that comes first. */
+    int find(char wanted, int from) {
+        int stop = start + length();
+        int i = start + from;
+        while (i < stop && chars[i] != wanted && chars[i] != '\n' && chars[i] != '\r') {
+            i++;
         }
-        return offset;
+        return i - start;
     }
 
     String peek(int length) {
@@ -110,12 +116,13 @@ final class FileText implements Closeable {
     }
 
     void skip(int length) throws IOException {
-        for (int stop = start + length; start < stop; start++) {
-            char c = chars[start];
-            if (c == '\n' || (c == '\r' && (start + 1 == end || chars[start + 1] != '\n'))) {
+        int stop = start + length;
+        for (int i = start; i < stop; i++) {
+            if (chars[i] == '\n' || (chars[i] == '\r' && (i + 1 == end || chars[i + 1] != '\n'))) {
                 line++;
             }
         }
+        start = stop;
         fill();
     }
 

@@ -79,7 +79,7 @@ final class JsonRecords implements Records {
     /** A line such as {@code [INFO] started} is one broken event. */
     private boolean startsArrayOfEvents() {
         int first = afterBlank(1);
-        return text.at(first) == '{' || text.at(first) == ']' || text.at(first) == 'n';
+        return text.at(first) == '{' || text.at(first) == ']';
     }
 
     /** 0 unless the object is well formed and no stray text follows it on its line. */
@@ -114,6 +114,9 @@ final class JsonRecords implements Records {
             brackets.accept(c);
             if (event.length() < FileText.VIEW) {
                 event.append((char) c);
+            } else if (!pretty && !inArray) {
+                text.skipLine();
+                break;
             }
             text.skip(1);
         }
