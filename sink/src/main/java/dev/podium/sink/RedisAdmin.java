@@ -4,6 +4,8 @@ import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** What an operator does to a run's keys. Failures are Lettuce's {@link RedisException}; nothing is retried. */
 public final class RedisAdmin implements AutoCloseable {
@@ -26,6 +28,15 @@ public final class RedisAdmin implements AutoCloseable {
 
     public List<CatalogEntry> catalog() {
         return Ownership.catalog(link.masters());
+    }
+
+    public Optional<Progress> progress(String run) {
+        return ProgressBoard.read(link.masters(), run);
+    }
+
+    /** Every sorted set whose key starts so, with its hash, by that key. */
+    public Map<String, StoredSet> sets(String start) throws InterruptedException {
+        return StoredSet.read(link.masters(), start);
     }
 
     /** Has the run, if it is alive, bring all its rows back to what its state says. */

@@ -1,0 +1,69 @@
+package dev.podium.cli;
+
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Kind;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.job.options.CommandFailure;
+import dev.podium.job.options.RedisOptions;
+import dev.podium.reader.Declared;
+import dev.podium.reader.Podium;
+import dev.podium.sink.RedisAdmin;
+import java.io.Console;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "drop",
+        description = {
+            "Remove the keys of a ranking or a rollup from Redis.",
+            "It asks first. A job that still declares the ranking writes it again."
+        },
+        footer = {"  podium drop trending", "  podium drop shop.purchases.revenue --rollup --yes"})
+final class DropCommand implements Subcommand {
+    @Parameters(paramLabel = "NAME", description = "The ranking or rollup: " + Names.FORMS)
+    private String name;
+
+    @Option(names = "--rollup", description = "NAME is a rollup.")
+    private boolean rollup;
+
+    @Option(
+            names = {"-y", "--yes"},
+            description = "Do not ask.")
+    private boolean yes;
+
+    @Mixin
+    private RedisOptions redis;
+
+    @Override
+    public int execute(Terminal terminal, Map<String, String> environment) throws InterruptedException {
+        try (Podium podium = Servers.reachRedis(redis);
+                RedisAdmin admin = RedisAdmin.connect(Servers.redisUri(redis))) {
+            Declared declared = Names.find(podium, rollup ? Kind.ROLLUP : Kind.TOPK, name);
+            AggregationId id = Names.id(declared);
+            if (!yes && !isConfirmed(id)) {
+                throw CommandFailure.failed("Nothing was removed.");
+            }
+            long keys = 0;
+            for (CatalogEntry entry : admin.catalog()) {
+                keys += entry.id().equals(id) ? admin.drop(entry) : 0;
+            }
+            terminal.say("Removed " + Terminal.count(keys, "key") + " of " + id + ".");
+            terminal.note("If job " + declared.job() + " runs and still declares it, it will write it again.");
+        }
+        return DONE;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // From Java 22 a pipe has a console too, and may then answer.
+    private static boolean isConfirmed(AggregationId id) {
+        Console console = System.console();
+        if (console == null) {
+            throw CommandFailure.wrongUsage("There is no terminal to ask on. Give --yes to remove " + id + ".");
+        }
+        String answer = console.readLine("Remove every key of %s from Redis? [y/N] ", id);
+        return answer != null && answer.strip().matches("(?i)y|yes");
+    }
+}

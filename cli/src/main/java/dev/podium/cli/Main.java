@@ -1,0 +1,101 @@
+package dev.podium.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.cli.terminal.Logs;
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.job.options.CommandFailure;
+import dev.podium.job.options.CommandLines;
+import java.io.PrintWriter;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code podium} command. */
+@Command(
+        name = "podium",
+        description = "Exact, fresh top-K rankings: events from Kafka or files, kept by Flink, read from Redis.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            CheckCommand.class,
+            RunCommand.class,
+            UpCommand.class,
+            SendCommand.class,
+            TopCommand.class,
+            RollupCommand.class,
+            StatusCommand.class,
+            ServeCommand.class,
+            VerifyCommand.class,
+            RepublishCommand.class,
+            DropCommand.class
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  podium demo",
+            "  podium run -c examples/shop/podium.yaml examples/shop/purchases.csv",
+            "  podium up --help",
+            "",
+            "Exit status: 0 done, 1 failed, 2 wrong usage or declaration, 3 some events were rejected."
+        })
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Logs.off();
+        Terminal terminal =
+                new Terminal(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8));
+        System.exit(execute(terminal, System.getenv(), args));
+    }
+
+    /** Returns the exit status. */
+    static int execute(Terminal terminal, Map<String, String> environment, String... args) {
+        CommandLine line = commandLine(environment).setOut(terminal.out()).setErr(terminal.err());
+        try {
+            ParseResult parsed = line.parseArgs(args);
+            if (CommandLine.printHelpIfRequested(parsed)) {
+                return Subcommand.DONE;
+            }
+            if (!parsed.hasSubcommand()) {
+                line.usage(terminal.err());
+                return CommandFailure.WRONG_USAGE;
+            }
+            return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(terminal, environment);
+        } catch (ParameterException mistake) {
+            return report(CommandLines.explain(mistake), terminal);
+        } catch (Exception | OutOfMemoryError failure) {
+            return report(Failures.explain(failure), terminal);
+        }
+    }
+
+    static CommandLine commandLine(Map<String, String> environment) {
+        CommandLine line = CommandLines.of(new Main(), environment);
+        line.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec()
+                        .usageMessage()
+                        .sortOptions(false)
+                        .abbreviateSynopsis(true)
+                        .parameterListHeading("%n")
+                        .optionListHeading("%n")
+                        .footerHeading("%nExamples:%n"));
+        return line;
+    }
+
+    private static int report(CommandFailure failure, Terminal terminal) {
+        failure.message().lines().forEach(terminal::note);
+        return failure.status();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.podium.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Kind;
+import dev.podium.job.options.CommandFailure;
+import dev.podium.reader.Declared;
+import dev.podium.reader.Podium;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Finds a ranking or a rollup by as much of its name as a person typed. */
+final class Names {
+    static final String FORMS = "NAME, or DATABASE.TABLE.NAME where several tables have that name.";
+
+    private Names() {}
+
+    /** All that Redis lists, which must be something. */
+    static List<Declared> all(Podium podium) {
+        List<Declared> all = podium.declared();
+        if (all.isEmpty()) {
+            throw CommandFailure.failed(
+                    "Redis holds no rankings or rollups: no job has written to it yet, or it is being refilled.");
+        }
+        return all;
+    }
+
+    static Declared find(Podium podium, Kind kind, String name) {
+        return find(podium, declared -> id(declared).kind() == kind, kind.word(), name);
+    }
+
+    static Declared find(Podium podium, Predicate<Declared> eligible, String noun, String name) {
+        List<Declared> choices = all(podium).stream().filter(eligible).toList();
+        List<Declared> named = choices.stream()
+                .filter(declared ->
+                        declared.name().equals(name) || declared.fullName().equals(name))
+                .toList();
+        if (named.size() > 1) {
+            throw CommandFailure.wrongUsage(Text.quoted(name) + " could mean any of " + list(named) + ".");
+        }
+        if (named.isEmpty()) {
+            throw CommandFailure.wrongUsage("No " + noun + " is called " + Text.quoted(name) + ". Redis has "
+                    + (choices.isEmpty() ? "none" : list(choices)) + ".");
+        }
+        return named.get(0);
+    }
+
+    static AggregationId id(Declared declared) {
+        return new AggregationId(
+                declared.isRollup() ? Kind.ROLLUP : Kind.TOPK, declared.database(), declared.table(), declared.name());
+    }
+
+    private static String list(List<Declared> choices) {
+        return Text.printable(choices.stream().map(Declared::fullName).collect(joining(", ")));
+    }
+}

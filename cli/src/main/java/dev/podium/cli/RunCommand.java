@@ -1,0 +1,158 @@
+package dev.podium.cli;
+
+import dev.podium.cli.runtime.LocalFlink;
+import dev.podium.cli.runtime.LocalJob;
+import dev.podium.cli.runtime.Parts;
+import dev.podium.cli.runtime.Scratch;
+import dev.podium.cli.runtime.Stop;
+import dev.podium.cli.terminal.Logs;
+import dev.podium.cli.terminal.ProgressLine;
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.layout.Progress;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.files.EventFiles;
+import dev.podium.job.options.CommandFailure;
+import dev.podium.job.options.DeclarationOptions;
+import dev.podium.job.options.JobOptions;
+import dev.podium.job.options.RedisOptions;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.FileInput;
+import dev.podium.local.LocalRedis;
+import dev.podium.reader.Declared;
+import dev.podium.reader.Podium;
+import dev.podium.sink.RedisAdmin;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = {
+            "Rank the events of files, print a summary and end.",
+            "Without --redis it uses a Redis of its own, and prints the head of each ranking."
+        },
+        footer = {
+            "  podium run -c examples/shop/podium.yaml examples/shop/purchases.csv",
+            "  podium run -c shop.yaml --redis redis://localhost:6379 --replace --now 2026-03-01 exports/"
+        })
+final class RunCommand implements Subcommand {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(30);
+
+    @Mixin
+    private DeclarationOptions config;
+
+    @Mixin
+    private RedisOptions redis;
+
+    @Option(
+            names = "--now",
+            paramLabel = "INSTANT",
+            description = "The instant that windows end at (default: the greatest time in any event).")
+    private @Nullable Instant now;
+
+    @Option(
+            names = "--rejected",
+            paramLabel = "FILE",
+            description = "Where rejected events go (default: a new file in the working directory).")
+    private @Nullable Path rejected;
+
+    @Mixin
+    private FileOptions reading;
+
+    @Mixin
+    private JobOptions job;
+
+    @Parameters(paramLabel = "INPUT", arity = "1..*", description = FileOptions.INPUTS)
+    private List<Path> inputs;
+
+    @Override
+    public int execute(Terminal terminal, Map<String, String> environment) throws Exception {
+        Declarations declarations = config.read();
+        EventFiles files = reading.check(inputs, declarations);
+        Path rejectedFile =
+                rejected == null ? RejectedFile.unnamed(inputs) : RejectedFile.prepare(rejected, config.file(), inputs);
+        declarations.notes().forEach(note -> terminal.note("Note: " + note));
+        Logs.toTemporaryFile();
+        try (Stop stop = Stop.onSignal();
+                Scratch scratch = Scratch.temporary();
+                Parts parts = new Parts()) {
+            Configuration settings = job.settings();
+            Future<LocalFlink> flink = parts.start("flink", () -> LocalFlink.start(scratch.path(), once(), settings));
+            String uri = redis.uri().orElse(null);
+            if (uri == null) {
+                uri = parts.start("redis", () -> LocalRedis.start(scratch.path().resolve("redis"), 0))
+                        .get()
+                        .uri();
+            } else {
+                Servers.reachRedis(redis).close();
+            }
+            Run run = new Run(Run.newId(), declarations, Clock.exact(now), job.target(uri), false, PROGRESS_INTERVAL);
+            await(flink.get().submit(job.name(), new FileInput(files, rejectedFile), run), files.size(), stop);
+            return report(terminal, run, rejectedFile);
+        }
+    }
+
+    /** A restart would meet the same file again. The heartbeat carries how much has been read. */
+    private static Configuration once() {
+        return Configuration.fromMap(Map.of("restart-strategy.type", "none", "heartbeat.interval", "500ms"));
+    }
+
+    private static void await(LocalJob running, long bytes, Stop stop) throws Exception {
+        try (ProgressLine progress = new ProgressLine("Ranking", bytes)) {
+            while (!running.hasFinished()) {
+                if (stop.within(POLL)) {
+                    throw CommandFailure.failed("Stopped before the end of the input, so the rankings are incomplete.");
+                }
+                if (progress.isShown()) {
+                    progress.reach(running.accumulated(FileInput.BYTES_READ));
+                }
+            }
+        }
+    }
+
+    private int report(Terminal terminal, Run run, Path rejectedFile) {
+        if (redis.uri().isEmpty()) {
+            printHeads(terminal, run.redis().uri());
+        }
+        Progress progress;
+        try (RedisAdmin admin = RedisAdmin.connect(run.redis().uri())) {
+            progress = admin.progress(run.id())
+                    .orElseThrow(() -> CommandFailure.failed("Redis has lost this run's keys. Run it again."));
+        }
+        List<Aggregation> aggregations = run.declarations().aggregations();
+        Summary.print(
+                terminal,
+                progress.counts(),
+                aggregations.stream().map(Aggregation::id).toList());
+        if (progress.asOf() != null && aggregations.stream().anyMatch(aggregation -> aggregation.window() != null)) {
+            terminal.say("Windows are as of " + Instant.ofEpochMilli(progress.asOf()) + ".");
+        }
+        terminal.say(
+                redis.uri().isEmpty()
+                        ? "Nothing was kept; with --redis URI it stays there for podium top and podium rollup."
+                        : "The result is in Redis; read it with podium top, podium rollup or podium serve.");
+        return Summary.end(terminal, progress.counts(), rejectedFile.toString());
+    }
+
+    private static void printHeads(Terminal terminal, String uri) {
+        try (Podium podium = Podium.connect(uri)) {
+            for (Declared declared : podium.declared()) {
+                if (!declared.isRollup()) {
+                    RankingTable.printHead(terminal, podium, declared);
+                }
+            }
+        }
+    }
+}

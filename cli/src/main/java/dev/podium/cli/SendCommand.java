@@ -1,0 +1,66 @@
+package dev.podium.cli;
+
+import dev.podium.cli.send.Publisher;
+import dev.podium.cli.send.Sender;
+import dev.podium.cli.terminal.ProgressLine;
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.layout.Counts;
+import dev.podium.job.files.EventFiles;
+import dev.podium.job.options.DeclarationOptions;
+import dev.podium.job.options.KafkaOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send",
+        description = {"Put the events of files on their table's topic.", Servers.FINDS_UP},
+        footer = {
+            "  podium send -c examples/shop/podium.yaml examples/shop/purchases.csv",
+            "  podium send -c shop.yaml --kafka kafka:9092 --rejected rejected.jsonl exports/"
+        })
+final class SendCommand implements Subcommand {
+    @Mixin
+    private DeclarationOptions config;
+
+    @Mixin
+    private KafkaOptions kafka;
+
+    @Mixin
+    private FileOptions reading;
+
+    @Option(
+            names = "--rejected",
+            paramLabel = "FILE",
+            description = "Where rejected events go (default: the topic podium.rejected).")
+    private @Nullable Path rejected;
+
+    @Parameters(paramLabel = "INPUT", arity = "1..*", description = FileOptions.INPUTS)
+    private List<Path> inputs;
+
+    @Override
+    public int execute(Terminal terminal, Map<String, String> environment) throws Exception {
+        Declarations declarations = config.read();
+        EventFiles files = reading.check(inputs, declarations);
+        Path file = rejected == null ? null : RejectedFile.prepare(rejected, config.file(), inputs);
+        String topic = kafka.topics().rejected();
+        Counts counts;
+        try (Publisher publisher = new Publisher(Servers.reachKafka(kafka));
+                Sender sender = new Sender(declarations, publisher, topic, file);
+                ProgressLine progress = new ProgressLine("Sending", files.size())) {
+            counts = sender.send(files, progress::reach);
+        }
+        Summary.print(
+                terminal,
+                counts,
+                declarations.aggregations().stream().map(Aggregation::id).toList());
+        return Summary.end(terminal, counts, file == null ? "the topic " + topic : file.toString());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.podium.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import java.util.List;
+import java.util.Map;
+
+/** Tells what became of the events that were read. */
+final class Summary {
+    private static final int MOST_REASONS = 5;
+
+    private Summary() {}
+
+    static void print(Terminal terminal, Counts counts, List<AggregationId> aggregations) {
+        terminal.say("Read " + Terminal.count(counts.read(), "event") + ": " + Terminal.grouped(counts.counted())
+                + " counted, " + Terminal.grouped(counts.skipped()) + " skipped, "
+                + Terminal.grouped(counts.rejected()) + " rejected.");
+        for (AggregationId id : aggregations) {
+            Counts.Tally tally = counts.aggregations().get(Keys.field(id));
+            if (tally != null && tally.skipped() > 0) {
+                terminal.say(tally.warning()
+                        .map(warning -> "Warning: " + id + " " + warning + ".")
+                        .orElse("  " + id + " skipped " + skips(tally)));
+            }
+        }
+        if (!counts.reasons().isEmpty()) {
+            terminal.say("The commonest reasons for rejection:");
+            commonest(counts.reasons())
+                    .forEach(reason ->
+                            terminal.say("%9s  %s".formatted(Terminal.grouped(reason.getValue()), reason.getKey())));
+        }
+    }
+
+    /** Says where the rejected events are, if there are any, and returns the exit status. */
+    static int end(Terminal terminal, Counts counts, String placeOfRejected) {
+        if (counts.rejected() == 0) {
+            return Subcommand.DONE;
+        }
+        terminal.note(Terminal.count(counts.rejected(), "rejected event") + ", with origin, reason and text: "
+                + placeOfRejected);
+        return Subcommand.SOME_REJECTED;
+    }
+
+    private static String skips(Counts.Tally tally) {
+        return commonest(tally.missing()).stream()
+                .map(field -> Terminal.grouped(field.getValue()) + " without " + Text.quoted(field.getKey()))
+                .collect(joining(", "));
+    }
+
+    private static List<Map.Entry<String, Long>> commonest(Map<String, Long> counts) {
+        return counts.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_REASONS)
+                .toList();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.podium.cli;
+
+import dev.podium.cli.runtime.Checkpoints;
+import dev.podium.cli.runtime.DataDirectory;
+import dev.podium.cli.runtime.LiveJob;
+import dev.podium.cli.runtime.LocalFlink;
+import dev.podium.cli.runtime.Parts;
+import dev.podium.cli.runtime.Scratch;
+import dev.podium.cli.runtime.Stop;
+import dev.podium.cli.terminal.Logs;
+import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.options.DeclarationOptions;
+import dev.podium.job.options.JobOptions;
+import dev.podium.job.options.KafkaOptions;
+import dev.podium.job.options.RedisOptions;
+import dev.podium.job.options.Secrets;
+import dev.podium.job.options.StreamOptions;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Input;
+import dev.podium.local.LocalKafka;
+import dev.podium.local.LocalRedis;
+import dev.podium.reader.Podium;
+import dev.podium.server.ApiServer;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Future;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "up",
+        description = {
+            "Run the live system on this machine: Kafka, the job, Redis and the HTTP API.",
+            "It starts the servers that it is not given, listens on loopback only, and resumes from its data"
+                    + " directory after a stop or a crash."
+        },
+        footer = {
+            "  podium up -c examples/shop/podium.yaml",
+            "  podium up -c shop.yaml --kafka kafka:9092 --redis redis://redis:6379 --data-dir shop-data"
+        })
+final class UpCommand implements Subcommand {
+    private static final String FLINK_PORTS = "7081-7089,0";
+
+    @Mixin
+    private DeclarationOptions config;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where it keeps its state (default: podium-data).")
+    private Path dataDirectory = Path.of("podium-data");
+
+    @Mixin
+    private PortOptions ports;
+
+    @Option(names = "--read-only", description = "Refuse writes over HTTP.")
+    private boolean readOnly;
+
+    @Mixin
+    private RedisOptions redis;
+
+    @Mixin
+    private KafkaOptions kafka;
+
+    @Mixin
+    private StreamOptions stream;
+
+    @Mixin
+    private JobOptions job;
+
+    /** What goes on beside the job once it is ready. */
+    interface Company {
+        /** Called before {@code Ready} is said. What it returns is called many times a second until the stop. */
+        Runnable join(Properties kafkaClient, Parts parts) throws Exception;
+    }
+
+    @Override
+    public int execute(Terminal terminal, Map<String, String> environment) throws Exception {
+        return execute(terminal, environment, (client, parts) -> () -> {});
+    }
+
+    int execute(Terminal terminal, Map<String, String> environment, Company company) throws Exception {
+        Declarations declarations = config.read();
+        declarations.notes().forEach(note -> terminal.note("Note: " + note));
+        Configuration settings = job.settings();
+        try (Stop stop = Stop.onSignal();
+                DataDirectory data =
+                        DataDirectory.open(dataDirectory, kafka.client().isEmpty());
+                Scratch scratch = data.scratch();
+                Parts parts = new Parts()) {
+            Logs.toFile(data.log());
+            ports.require(redis.uri().isEmpty(), kafka.client().isEmpty());
+            Checkpoints checkpoints = data.checkpoints();
+            terminal.note((checkpoints.latest().isPresent() ? "Resuming from " : "Starting in ") + dataDirectory + ".");
+            Configuration resume = checkpoints.begin().set(RestOptions.BIND_PORT, FLINK_PORTS);
+            Future<LocalKafka> broker = kafka.client().isPresent()
+                    ? null
+                    : parts.start("kafka", () -> LocalKafka.start(data.kafka(), ports.kafka()));
+            Future<LocalRedis> ownRedis = redis.uri().isPresent()
+                    ? null
+                    : parts.start("redis", () -> LocalRedis.start(scratch.path().resolve("redis"), ports.redis()));
+            Future<LocalFlink> flink = parts.start("flink", () -> LocalFlink.start(scratch.path(), resume, settings));
+
+            String uri = redisUri(ownRedis);
+            Properties client = broker == null
+                    ? Servers.reachKafka(kafka)
+                    : KafkaOptions.plain(broker.get().bootstrap());
+            Input input = stream.input(client, declarations, kafka.topics(), job.name());
+            Run run = stream.run(data.run(), declarations, job.target(uri));
+            LiveJob live = new LiveJob(flink.get().submit(job.name(), input, run), terminal, stop);
+            Podium reader = parts.start("reader", () -> Podium.connect(uri)).get();
+            ApiServer.Builder api = Api.on(Api.LOOPBACK, ports.http(), reader, environment);
+            try (ApiServer server = (readOnly ? api : api.writes(declarations, client, kafka.topics())).start()) {
+                if (!live.awaitReady()) {
+                    return DONE;
+                }
+                checkpoints.dropUnneeded();
+                Runnable beside = company.join(client, parts);
+                terminal.say("  Kafka  " + client.getProperty(KafkaOptions.SERVERS));
+                terminal.say("  Redis  " + Secrets.hide(uri));
+                terminal.say("  Flink  " + flink.get().webUi());
+                terminal.say("  Log    " + data.log());
+                terminal.say(Api.ready(Api.LOOPBACK, server));
+                live.watch(beside);
+            }
+            live.checkpointLast();
+        }
+        return DONE;
+    }
+
+    private String redisUri(@Nullable Future<LocalRedis> own) throws Exception {
+        if (own != null) {
+            return own.get().uri();
+        }
+        Servers.reachRedis(redis).close();
+        return Servers.redisUri(redis);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.podium.cli.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.podium.core.Json;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.Event;
+import dev.podium.core.event.EventParser;
+import dev.podium.core.event.RejectedEvent;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the records that bring a message to just its tables, with each edge's events under one key. */
+final class Router {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    /** For each topic of several tables, the parser that the job reads it with. */
+    private final Map<String, EventParser> shared = new HashMap<>();
+
+    Router(Declarations declarations) {
+        declarations.topics().forEach((topic, tables) -> {
+            if (tables.size() > 1) {
+                shared.put(topic, new EventParser(tables));
+            }
+        });
+    }
+
+    /** {@code events} are those in the message. */
+    List<ProducerRecord<byte[], byte[]>> records(byte[] message, List<Event> events) throws RejectedEvent, IOException {
+        if (events.isEmpty()) {
+            return List.of();
+        }
+        Table table = events.get(0).table();
+        EventParser job = shared.get(table.topic());
+        if (job != null && !readsAlike(job, message, events)) {
+            return List.of(record(table, key(events), addressed(job, message, events)));
+        }
+        if (job == null && events.size() == 2) {
+            // A change of key ends one edge and begins another, and the two may lie on different partitions.
+            return List.of(
+                    record(table, events.get(0).identity(), withOp(message, 'd')),
+                    record(table, events.get(1).identity(), withOp(message, 'c')));
+        }
+        return List.of(record(table, key(events), message));
+    }
+
+    private static byte[] addressed(EventParser job, byte[] message, List<Event> events) throws RejectedEvent {
+        Table table = events.get(0).table();
+        String text = new String(message, UTF_8);
+        String members = text.substring(text.indexOf('{') + 1).stripLeading();
+        byte[] addressed = ("{\"database\":" + Json.write(table.database()) + ",\"table\":" + Json.write(table.name())
+                        + (members.startsWith("}") ? "" : ",") + members)
+                .getBytes(UTF_8);
+        if (!tables(job.parse(addressed)).equals(tables(events))) {
+            throw new RejectedEvent(
+                    "the event would reach another table",
+                    table.fullName() + " shares the topic " + table.topic() + "; give it a topic of its own");
+        }
+        return addressed;
+    }
+
+    private static boolean readsAlike(EventParser job, byte[] message, List<Event> events) {
+        try {
+            return tables(job.parse(message)).equals(tables(events));
+        } catch (RejectedEvent byAnotherTable) {
+            return false;
+        }
+    }
+
+    private static List<String> tables(List<Event> events) {
+        return events.stream().map(event -> event.table().fullName()).toList();
+    }
+
+    private static @Nullable String key(List<Event> events) {
+        return events.stream()
+                .map(Event::identity)
+                .filter(Objects::nonNull)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+    }
+
+    /** Changes the one letter, so that every value stays as it was written. */
+    private static byte[] withOp(byte[] change, char op) throws IOException {
+        String text = new String(change, UTF_8);
+        try (JsonParser json = JSON.createParser(text.toCharArray())) {
+            json.nextToken();
+            while (json.nextToken() != null) {
+                if (json.currentToken() == JsonToken.VALUE_STRING && "op".equals(json.currentName())) {
+                    int start = (int) json.currentTokenLocation().getCharOffset();
+                    int end = text.indexOf('"', start + 1);
+                    return (text.substring(0, start + 1) + op + text.substring(end)).getBytes(UTF_8);
+                }
+                if (!"payload".equals(json.currentName())) {
+                    json.skipChildren();
+                }
+            }
+        }
+        throw new IllegalStateException("a change event has an op");
+    }
+
+    private static ProducerRecord<byte[], byte[]> record(Table table, @Nullable String key, byte[] message) {
+        return new ProducerRecord<>(table.topic(), key == null ? null : key.getBytes(UTF_8), message);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.podium.cli.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.event.Event;
+import dev.podium.core.event.EventCounter;
+import dev.podium.core.event.EventParser;
+import dev.podium.core.event.RejectedEvent;
+import dev.podium.core.event.Rejection;
+import dev.podium.core.layout.Counts;
+import dev.podium.job.files.EventFiles;
+import dev.podium.job.files.FileEvent;
+import dev.podium.job.files.FileEvents;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the events of files that the job would take, and sets the others aside. */
+public final class Sender implements AutoCloseable {
+    private final Router router;
+    private final Publisher publisher;
+    private final String rejectedTopic;
+    private final @Nullable Path rejectedFile;
+    private @Nullable Writer rejected;
+
+    /** Rejected events go to the file if there is one, and else to the topic. */
+    public Sender(Declarations declarations, Publisher publisher, String rejectedTopic, @Nullable Path rejectedFile) {
+        this.router = new Router(declarations);
+        this.publisher = publisher;
+        this.rejectedTopic = rejectedTopic;
+        this.rejectedFile = rejectedFile;
+    }
+
+    /** {@code progress} is told how many bytes have been read. */
+    public Counts send(EventFiles files, LongConsumer progress) throws IOException {
+        EventParser parser = new EventParser(files.tables());
+        EventCounter counter = new EventCounter();
+        try (FileEvents input = files.open()) {
+            for (FileEvent next = input.next(); next != null; next = input.next()) {
+                try {
+                    if (next.fault() != null) {
+                        throw next.fault();
+                    }
+                    List<Event> events = parser.parse(next.json());
+                    router.records(next.json(), events).forEach(publisher::publish);
+                    counter.accepted(events);
+                } catch (RejectedEvent why) {
+                    counter.rejected(why);
+                    setAside(Rejection.of(next.origin(), why, next.json()));
+                }
+                progress.accept(input.position());
+            }
+        }
+        publisher.flush();
+        return counter.counts();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (rejected != null) {
+            rejected.close();
+        }
+    }
+
+    private void setAside(Rejection rejection) throws IOException {
+        if (rejectedFile == null) {
+            publisher.publish(
+                    new ProducerRecord<>(rejectedTopic, rejection.toJson().getBytes(UTF_8)));
+            return;
+        }
+        if (rejected == null) {
+            rejected = Files.newBufferedWriter(rejectedFile);
+        }
+        rejected.append(rejection.toJson()).append('\n');
+    }
+}

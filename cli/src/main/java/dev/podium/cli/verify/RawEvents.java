@@ -1,0 +1,86 @@
+package dev.podium.cli.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.cli.terminal.ProgressLine;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.Edge;
+import dev.podium.core.event.Event;
+import dev.podium.core.event.EventParser;
+import dev.podium.core.event.RejectedEvent;
+import dev.podium.job.files.EventFiles;
+import dev.podium.job.files.FileEvent;
+import dev.podium.job.files.FileEvents;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The events that were read, each handed to the recount of its table. */
+public final class RawEvents {
+    private final Map<Table, Recount> recounts = new IdentityHashMap<>();
+    private final @Nullable String entity;
+    private long read;
+    private long rejected;
+    private long greatestTime = Edge.NO_TIME;
+
+    /** With an entity, only that entity's rows are recounted. */
+    public RawEvents(List<Table> tables, @Nullable String entity) {
+        this.entity = entity;
+        tables.forEach(table -> recounts.put(table, new Recount(table, entity)));
+    }
+
+    public void addFiles(EventFiles files) throws IOException {
+        EventParser parser = new EventParser(files.tables());
+        try (FileEvents input = files.open();
+                ProgressLine progress = new ProgressLine("Recounting", files.size())) {
+            for (FileEvent next = input.next(); next != null; next = input.next()) {
+                if (next.fault() == null) {
+                    add(parser, next.json(), "files");
+                } else {
+                    read++;
+                    rejected++;
+                }
+                progress.reach(input.position());
+            }
+        }
+    }
+
+    public long read() {
+        return read;
+    }
+
+    public long rejected() {
+        return rejected;
+    }
+
+    void add(EventParser parser, byte @Nullable [] message, String lane) {
+        read++;
+        try {
+            for (Event event : parser.parse(message)) {
+                greatestTime = Math.max(greatestTime, event.edge().latestTime());
+                Recount recount = recounts.get(event.table());
+                if (recount != null) {
+                    recount.add(event, lane);
+                }
+            }
+        } catch (RejectedEvent asByTheJob) {
+            rejected++;
+        }
+    }
+
+    /** 0 if no event had a time. */
+    long greatestTime() {
+        return Math.max(0, greatestTime);
+    }
+
+    @Nullable
+    String entity() {
+        return entity;
+    }
+
+    Recount recount(Table table) {
+        return requireNonNull(recounts.get(table));
+    }
+}

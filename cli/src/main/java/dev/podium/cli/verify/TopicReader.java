@@ -1,0 +1,115 @@
+package dev.podium.cli.verify;
+
+import dev.podium.cli.terminal.ProgressLine;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.event.EventParser;
+import dev.podium.job.options.CommandFailure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** Reads the committed records of some topics, from their start to where they ended when it was made. */
+public final class TopicReader implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Map<String, EventParser> parsers = new HashMap<>();
+    private final Map<TopicPartition, Long> starts = new HashMap<>();
+    private final Map<TopicPartition, Long> ends = new HashMap<>();
+
+    public TopicReader(Properties client, Map<String, List<Table>> topics) {
+        Properties settings = new Properties();
+        settings.setProperty(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "100");
+        settings.putAll(client);
+        settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
+        settings.setProperty(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+        settings.setProperty(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
+        settings.setProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        settings.setProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        this.consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        topics.forEach((topic, tables) -> parsers.put(topic, new EventParser(tables)));
+    }
+
+    public void readInto(RawEvents events) {
+        for (String topic : parsers.keySet()) {
+            List<TopicPartition> partitions = partitions(topic);
+            starts.putAll(consumer.beginningOffsets(partitions));
+            ends.putAll(consumer.endOffsets(partitions));
+        }
+        consumer.assign(ends.keySet());
+        starts.forEach(consumer::seek);
+        long total = unread();
+        try (ProgressLine progress = new ProgressLine("Recounting", total)) {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            for (long left = total; left > 0; ) {
+                poll(events);
+                if (unread() < left) {
+                    left = unread();
+                    deadline = System.nanoTime() + PATIENCE.toNanos();
+                    progress.reach(total - left);
+                } else if (System.nanoTime() - deadline > 0) {
+                    throw CommandFailure.failed(
+                            "Kafka has sent nothing for a minute, with " + left + " offsets to go.");
+                }
+            }
+        }
+    }
+
+    /** Why the recount may differ from a Redis that is right. To be asked after the comparison. */
+    public List<String> doubts() {
+        List<String> doubts = new ArrayList<>();
+        starts.entrySet().stream()
+                .filter(start -> start.getValue() > 0)
+                .map(start -> start.getKey().topic())
+                .distinct()
+                .forEach(topic -> doubts.add("The topic " + topic + " no longer reaches back to its first event, so"
+                        + " rows that count deleted events will differ."));
+        if (!consumer.endOffsets(ends.keySet()).equals(ends)) {
+            doubts.add("The job is still moving: more events reached Kafka during the recount.");
+        }
+        return doubts;
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+
+    private List<TopicPartition> partitions(String topic) {
+        List<PartitionInfo> found = consumer.partitionsFor(topic);
+        if (found.isEmpty()) {
+            throw CommandFailure.failed(
+                    "Kafka has no topic " + topic + ". Check --kafka, or name the files that were ranked.");
+        }
+        return found.stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    private void poll(RawEvents events) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+            EventParser parser = parsers.get(record.topic());
+            if (parser != null && record.offset() < ends.getOrDefault(partition, 0L)) {
+                events.add(parser, record.value(), partition.toString());
+            }
+        }
+    }
+
+    private long unread() {
+        return ends.entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - consumer.position(end.getKey())))
+                .sum();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.podium.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses PODIUM = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.podium");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            core   | com.fasterxml.jackson
+            local  | kafka org.apache.kafka scala org.slf4j
+            reader | dev.podium.core com.fasterxml.jackson io.lettuce io.netty
+            sink   | dev.podium.core com.fasterxml.jackson io.lettuce io.netty org.apache.flink org.slf4j
+            """)
+    void aLowerModuleUsesOnly(String module, String allowed) {
+        String[] packages = Stream.concat(
+                        Stream.of("java", "javax", "org.jspecify", "dev.podium." + module),
+                        Stream.of(allowed.split(" ")))
+                .map(name -> name + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.podium." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideOutsideOfPackages(packages)
+                .check(PODIUM);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            job    | dev.podium.reader dev.podium.server dev.podium.local dev.podium.cli
+            server | dev.podium.sink dev.podium.job dev.podium.local dev.podium.cli org.apache.flink
+            """)
+    void anUpperModuleDoesNotUse(String module, String forbidden) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.podium." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        Stream.of(forbidden.split(" ")).map(name -> name + "..").toArray(String[]::new))
+                .check(PODIUM);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.podium.(**)").should().beFreeOfCycles().check(PODIUM);
+    }
+
+    @Test
+    void verifySharesOnlyReadingWithTheJob() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.podium.cli.verify")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("dev\\.podium\\.(job\\.(?!files\\.|options\\.).*|core\\.window\\.Span)")
+                .check(PODIUM);
+    }
+}

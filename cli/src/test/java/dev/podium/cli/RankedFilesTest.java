@@ -1,0 +1,210 @@
+package dev.podium.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.local.LocalRedis;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One {@code run}, and the commands that read, verify and remove what it left in Redis. */
+class RankedFilesTest {
+    private static final String DECLARATIONS = """
+            tables:
+              - database: shop
+                table: orders
+                schema:
+                  type: MULTI_EDGE
+                  groups:
+                    - group: g
+                      type: SUM
+                      valueField: price
+                      fields: [{name: item}, {name: at, bucket: {name: day, timezone: "+09:00", format: yyyy-MM-dd}}]
+                      aggregations:
+                        topk:
+                          - {topk: recent, entity: user, dimension: item, ranges: "day:bt:now-1d,now", additionalProperties: [brand]}
+                          - {topk: by_colour, entity: __GLOBAL__, dimension: colour}
+                        rollup:
+                          - {rollup: spent, entity: user}
+            """;
+    private static final String EVENTS = """
+            {"id":1,"user":"ann","item":"apple","brand":"old","price":1.10,"at":"2026-03-02T10:00:00+09:00"}
+            {"id":2,"user":"ann","item":"apple","brand":"new","price":2.20,"at":"2026-03-03T10:00:00+09:00"}
+            {"id":2,"user":"ann","item":"apple","brand":"new","price":2.20,"at":"2026-03-03T10:00:00+09:00"}
+            {"id":3,"user":"ann","item":"=1+1","price":-4,"at":"2026-03-01T10:00:00+09:00"}
+            {"id":4,"user":"ann","item":"\\u001b[2J","price":1,"at":"2026-03-03T11:00:00+09:00"}
+            {"id":5,"user":"anna","item":"pear","price":7,"at":"2026-03-03T12:00:00+09:00"}
+            {"id":6,"user":"anna","item":"pear","price":"much","at":"2026-03-03T12:00:00+09:00"}
+            """;
+    private static final String ANN = "topk.rank:{shop|orders|recent|ann}";
+    private static final String ANNA = "topk.rank:{shop|orders|recent|anna}";
+
+    @TempDir
+    static Path dir;
+
+    private static LocalRedis server;
+    private static RedisClient client;
+    private static RedisCommands<String, String> redis;
+    private static Path events;
+    private static Outcome run;
+    private static final Map<String, byte[]> written = new HashMap<>();
+
+    @BeforeAll
+    static void rank() throws IOException {
+        server = LocalRedis.start(dir.resolve("redis"), 0);
+        client = RedisClient.create(server.uri());
+        redis = client.connect().sync();
+        Files.writeString(dir.resolve("podium.yaml"), DECLARATIONS);
+        events = Files.writeString(dir.resolve("events.jsonl"), EVENTS);
+        run = podium("run", "--rejected", dir.resolve("rejected.jsonl"), events).endedWith(3);
+        redis.keys("*").forEach(key -> written.put(key, redis.dump(key)));
+    }
+
+    @AfterEach
+    void undo() {
+        redis.flushall();
+        written.forEach((key, value) -> redis.restore(key, 0, value));
+    }
+
+    @AfterAll
+    static void stop() {
+        client.close();
+        server.close();
+    }
+
+    private static Outcome podium(Object... words) {
+        return Outcome.podium(
+                Map.of(
+                        "PODIUM_REDIS",
+                        server.uri(),
+                        "PODIUM_CONFIG",
+                        dir.resolve("podium.yaml").toString()),
+                words);
+    }
+
+    @Test
+    void runEndsWithCountsWarningsAndReasons() {
+        assertThat(run.out())
+                .contains(
+                        "Read 7 events: 6 counted, 0 skipped, 1 rejected.",
+                        "Warning: ranking shop.orders.by_colour has skipped every event: they lack the field \"colour\"",
+                        "1  price is not a number",
+                        "Windows are as of 2026-03-03T03:00:00Z");
+        assertThat(dir.resolve("rejected.jsonl")).content().hasLineCount(1).contains("events.jsonl:7", "much");
+    }
+
+    @Test
+    void anotherRunIsRefusedUnlessItReplaces() {
+        Path rejected = dir.resolve("again.jsonl");
+        assertThat(podium("run", "--rejected", rejected, events).refusal(1)).contains("--replace");
+        assertThat(redis.zscore(ANN, "apple")).isEqualTo(3.3);
+        podium("run", "--replace", "--now", "2026-03-04T00:00+09:00", "--rejected", rejected, events)
+                .endedWith(3);
+        assertThat(redis.zscore(ANN, "apple")).isEqualTo(2.2);
+        podium("verify", events).endedWith(0);
+    }
+
+    @Test
+    void topPrintsATableWithControlCharactersEscaped() {
+        assertThat(podium("top", "recent", "--entity", "ann").endedWith(0).out())
+                .isEqualTo("""
+                        #  item       metric  brand
+                        1  apple         3.3  new
+                        2  \\u001b[2J       1
+                        """);
+    }
+
+    @Test
+    void topPrintsTheHttpBody() {
+        assertThat(podium("top", "shop.orders.recent", "--entity", "ann", "--limit", 1, "--json")
+                        .endedWith(0)
+                        .out())
+                .startsWith("{\"topks\":[{\"value\":\"apple\",\"metric\":3.3,\"properties\":{\"brand\":\"new\"}}]");
+    }
+
+    @Test
+    void topNamesTheChoices() {
+        assertThat(podium("top", "recnet").refusal(2)).contains("shop.orders.recent");
+        assertThat(podium("top", "recent").refusal(2)).contains("entity");
+    }
+
+    @Test
+    void rollupKeepsFormulasAsTextAndNumbersAsNumbers() {
+        assertThat(podium((Object[])
+                                "rollup spent --entity ann --from 2026-03-01 --to 2026-03-03 --group-by item --interval day --csv"
+                                        .split(" "))
+                        .endedWith(0)
+                        .out())
+                .isEqualTo("""
+                        start,"item",sum,count
+                        2026-03-01T00:00:00+09:00,"'=1+1",-4,1
+                        2026-03-02T00:00:00+09:00,"apple",1.1,1
+                        """);
+    }
+
+    @Test
+    void rollupPartsTheTotalAtTheWatermark() {
+        assertThat(podium("rollup", "spent", "--entity", "ann", "--from", "2026-03-01", "--to", "2026-04-01")
+                        .endedWith(0)
+                        .out())
+                .contains("Total 0.3 (4 events): sealed -2.9 (2 events), open 3.2 (2 events).");
+    }
+
+    @Test
+    void statusOfAnEndedRunNeedsNoWaiting() {
+        assertThat(podium("status", "--wait", "--timeout", "1ms").endedWith(0).out())
+                .contains("Job podium", "1 rejected", "ranking shop.orders.recent", "2026-03-03T03:00:00Z");
+    }
+
+    @Test
+    void verifyAgreesWithAnUntouchedRedis() {
+        assertThat(podium("verify", events).endedWith(0).out())
+                .contains("recent: 3 rows, 0 differences", "spent: 5 rows, 0 differences", "Redis agrees")
+                .doesNotContain("moving");
+    }
+
+    @Test
+    void verifyListsEachKindOfTampering() {
+        redis.zadd(ANN, 3.4, "apple");
+        redis.zadd("topk.rank:{shop|orders|recent|nobody}", 1, "ghost");
+        redis.zrem(ANNA, "pear");
+        redis.hset(ANN + ":props", "\u001b[2J", "{\"brand\":\"forged\"}");
+        String cells = "podium:rollup:{shop|orders|spent|anna}:props";
+        redis.hset(cells, redis.hkeys(cells).get(0), "7 2");
+        Outcome verified = podium("verify", events);
+        assertThat(verified.refusal(1)).startsWith("5 differences");
+        assertThat(verified.out())
+                .contains(
+                        ANN + " apple: Redis has 3.4 {\"brand\":\"new\"}, the recount 3.3",
+                        "ghost: Redis has 1, the recount no row",
+                        ANNA + " pear: Redis has no row",
+                        "forged",
+                        "Redis has the sum and count 7 2");
+    }
+
+    @Test
+    void verifyOfOneEntityLooksAtNoOther() {
+        redis.zadd(ANNA, 8, "pear");
+        podium("verify", "--entity", "ann", events).endedWith(0);
+        assertThat(podium("verify", "--entity", "anna", events).refusal(1)).startsWith("1 difference.");
+    }
+
+    @Test
+    void dropAsksFirstAndRemovesOneRanking() {
+        assertThat(podium("drop", "recent").refusal(2)).contains("--yes");
+        assertThat(redis.exists(ANN)).isOne();
+        podium("drop", "recent", "--yes").endedWith(0);
+        assertThat(redis.keys("topk.rank:*")).isEmpty();
+        assertThat(redis.keys("podium:rollup:*")).hasSize(4);
+        assertThat(podium("verify", events).endedWith(1).out()).contains("Redis does not list it");
+    }
+}

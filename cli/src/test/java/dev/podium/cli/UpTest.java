@@ -1,0 +1,138 @@
+package dev.podium.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podium.local.Ports;
+import io.lettuce.core.RedisClient;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class UpTest {
+    private final int port = Ports.free();
+    private final int kafkaPort = Ports.free();
+    private final int redisPort = Ports.free();
+    private final String redis = "redis://127.0.0.1:" + redisPort;
+    private final String kafka = "127.0.0.1:" + kafkaPort;
+
+    @TempDir
+    Path dir;
+
+    @Test
+    void resumesAfterAKillAndStopsCleanly() throws Exception {
+        Path data = dir.resolve("my data");
+        List<ProcessHandle> children;
+        try (PodiumProcess first = up(data, 1).awaitReady()) {
+            send(300);
+            podium("status", "--wait").endedWith(0);
+            assertThat(podium("top", "top_items", "--entity", "ann").out()).containsPattern("apple +300\n");
+            assertThat(podium("up", "--data-dir", data).refusal(1)).contains("Another podium up");
+            // From here on only the state knows of the first events.
+            deleteRecordsBefore(300);
+            send(200);
+            children = first.descendants();
+        }
+        awaitEnd(children);
+
+        try (PodiumProcess second = up(data, 2).awaitReady()) {
+            podium("status", "--wait").endedWith(0);
+            assertThat(get("topks/top_items?entity=ann")).contains("\"metric\":500");
+            assertThat(podium("verify").endedWith(1).out()).contains("no longer reaches back");
+            assertThat(data.resolve("checkpoints").toFile().list()).containsExactly("start-2");
+
+            try (RedisClient client = RedisClient.create(redis)) {
+                client.connect().sync().zadd("topk.rank:{shop|purchases|top_items|ann}", 1, "apple");
+            }
+            podium("republish").endedWith(0);
+            await().atMost(PodiumProcess.PATIENCE)
+                    .until(() -> get("topks/top_items?entity=ann").contains("\"metric\":500"));
+
+            children = second.descendants();
+            assertThat(second.stop().endedWith(0).err()).contains("Resuming").doesNotContain("No last checkpoint");
+        }
+        awaitEnd(children);
+        assertThat(data.resolve("scratch")).doesNotExist();
+    }
+
+    @Test
+    void demoAgreesWithARecountOfItsTopicAndKeepsNothing() throws Exception {
+        try (PodiumProcess demo = new PodiumProcess(
+                dir, "demo", "--port", port, "--kafka-port", kafkaPort, "--redis-port", redisPort, "--rate", 0)) {
+            demo.awaitReady();
+            podium("status", "--wait").endedWith(0);
+            assertThat(podium("verify").endedWith(0).out())
+                    .contains("Recounted 20,000 events, of which 0 are rejected", "Redis agrees")
+                    .containsPattern("top_purchased_1y: [1-9]")
+                    .doesNotContain("moving");
+
+            Path broken = Files.writeString(dir.resolve("broken.jsonl"), "{\"user\": \"cut short\n");
+            assertThat(podium("send", broken).refusal(3)).contains("the topic podium.rejected");
+            demo.stop().endedWith(0);
+        }
+        assertThat(dir.resolve("tmp")).isEmptyDirectory();
+    }
+
+    private PodiumProcess up(Path data, int parallelism) throws IOException {
+        return new PodiumProcess(
+                dir,
+                "up",
+                "--config=" + Outcome.SHOP,
+                "--data-dir=" + data,
+                "--port=" + port,
+                "--kafka-port=" + kafkaPort,
+                "--redis-port=" + redisPort,
+                "--parallelism=" + parallelism,
+                "--progress-interval=500ms",
+                "-Dexecution.checkpointing.interval=500ms");
+    }
+
+    private Outcome podium(Object... words) {
+        return Outcome.podium(
+                Map.of("PODIUM_REDIS", redis, "PODIUM_KAFKA", kafka, "PODIUM_CONFIG", Outcome.SHOP.toString()), words);
+    }
+
+    private void send(int apples) throws IOException {
+        String event =
+                "{\"user\":\"ann\",\"item\":\"apple\",\"quantity\":1,\"price\":1,\"at\":\"" + Instant.now() + "\"}";
+        Path file = Files.write(
+                dir.resolve("events.jsonl"),
+                IntStream.range(0, apples).mapToObj(i -> event).toList());
+        assertThat(podium("send", file).endedWith(0).out()).contains(apples + " counted");
+    }
+
+    private void deleteRecordsBefore(long offset) throws Exception {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
+            admin.deleteRecords(Map.of(new TopicPartition("shop.purchases", 0), RecordsToDelete.beforeOffset(offset)))
+                    .all()
+                    .get();
+        }
+    }
+
+    private String get(String read) throws IOException, InterruptedException {
+        URI uri = URI.create("http://127.0.0.1:" + port + "/aggregations/v1/databases/shop/tables/purchases/" + read);
+        return HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
+                .body();
+    }
+
+    private static void awaitEnd(List<ProcessHandle> children) {
+        assertThat(children).isNotEmpty();
+        // A process that has ended has no command, even while it waits to be reaped.
+        await().until(() ->
+                children.stream().allMatch(child -> child.info().command().isEmpty()));
+    }
+}

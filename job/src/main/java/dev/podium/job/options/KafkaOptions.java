@@ -1,0 +1,83 @@
+package dev.podium.job.options;
+
+import dev.podium.core.event.Topics;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which Kafka to use, and how to reach it. */
+public final class KafkaOptions {
+    public static final String SERVERS = "bootstrap.servers";
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "HOST:PORT",
+            description = "Kafka's bootstrap servers. Or set PODIUM_KAFKA.")
+    private @Nullable String servers;
+
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "Kafka client properties, as for SASL or TLS. Or set PODIUM_KAFKA_CONFIG.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--topic-prefix",
+            paramLabel = "PREFIX",
+            description = "How Podium's own topics are named (default: podium.). Or set PODIUM_TOPIC_PREFIX.")
+    private String topicPrefix = Topics.DEFAULT_PREFIX;
+
+    /** The client properties. Empty if neither the option nor the file names any servers. */
+    public Optional<Properties> client() {
+        Properties client = read();
+        return client.containsKey(SERVERS) ? Optional.of(client) : Optional.empty();
+    }
+
+    /** The client properties, with these servers unless others are named. */
+    public Properties clientOr(String fallback) {
+        Properties client = read();
+        client.putIfAbsent(SERVERS, fallback);
+        return client;
+    }
+
+    /** The client properties for servers that need no others. */
+    public static Properties plain(String servers) {
+        Properties client = new Properties();
+        client.setProperty(SERVERS, servers);
+        return client;
+    }
+
+    public Topics topics() {
+        if (!topicPrefix.matches("[\\w.-]{0,200}")) {
+            throw CommandFailure.wrongUsage(
+                    "--topic-prefix may have up to 200 letters, digits, dots, hyphens and underscores.");
+        }
+        return new Topics(topicPrefix);
+    }
+
+    private Properties read() {
+        Properties client = new Properties();
+        if (file != null) {
+            try (Reader text = Files.newBufferedReader(file)) {
+                client.load(text);
+            } catch (IOException | IllegalArgumentException unreadable) {
+                throw CommandFailure.wrongUsage("--kafka-config " + file + " cannot be read: "
+                        + (unreadable instanceof NoSuchFileException ? "no such file" : unreadable));
+            }
+        }
+        if (servers != null) {
+            if (!servers.matches("[^,@]+:\\d{1,5}(,[^,@]+:\\d{1,5})*")) {
+                throw CommandFailure.wrongUsage(
+                        "--kafka (or PODIUM_KAFKA) must be HOST:PORT, or several joined by commas.");
+            }
+            client.setProperty(SERVERS, servers);
+        }
+        return client;
+    }
+}

@@ -1,0 +1,68 @@
+package dev.podium.job.options;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.event.Topics;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Input;
+import dev.podium.job.source.KafkaInput;
+import dev.podium.sink.RedisTarget;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.Properties;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** What a job takes that reads from Kafka. */
+public final class StreamOptions {
+    @Option(
+            names = "--clock",
+            paramLabel = "wall|event",
+            description = "What now is: the system's time (the default), or the greatest time in any event read.")
+    private ClockName clock = ClockName.WALL;
+
+    @Option(
+            names = "--start",
+            paramLabel = "WHERE",
+            converter = Start.class,
+            description = "Where a job without state starts to read: earliest (the default), latest or an instant.")
+    private String start = "earliest";
+
+    @Option(names = "--from-now", description = "Let a ranking that is new to the state count from now on.")
+    private boolean fromNow;
+
+    @Option(
+            names = "--progress-interval",
+            paramLabel = "DURATION",
+            description = "How often asOf is renewed (default: 30s).")
+    private Duration progressInterval = Duration.ofSeconds(30);
+
+    private enum ClockName {
+        WALL,
+        EVENT
+    }
+
+    static final class Start implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            try {
+                return text.equals("earliest") || text.equals("latest")
+                        ? text
+                        : TimeArguments.instant(text, ZoneOffset.UTC).toString();
+            } catch (TypeConversionException neither) {
+                throw new TypeConversionException(neither.getMessage() + ", nor earliest or latest");
+            }
+        }
+    }
+
+    /** Also creates the topics that are missing. */
+    public Input input(Properties client, Declarations declarations, Topics topics, String consumerGroup) {
+        return KafkaInput.prepare(client, declarations, topics, consumerGroup, start);
+    }
+
+    public Run run(String id, Declarations declarations, RedisTarget redis) {
+        return new Run(
+                id, declarations, clock == ClockName.WALL ? Clock.WALL : Clock.EVENT, redis, fromNow, progressInterval);
+    }
+}
