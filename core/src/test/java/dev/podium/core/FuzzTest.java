@@ -112,7 +112,14 @@ class FuzzTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"2026-03-04T08:26:07.123+09:00", "2026/3/4 8:26 PM", "1767277920000", "4/3/2026 8:26"})
+    @ValueSource(
+            strings = {
+                "2026-03-04T08:26:07.123+09:00",
+                "2026/3/4 8:26 PM",
+                "4 Mar 2026 08:26",
+                "1767277920000",
+                "4/3/2026 8:26"
+            })
     void times(String good) {
         Times times = new Times(Samples.ranking(bucketed("format: yyyy-MM, pattern: 'd/M/y H:mm'", ""))
                 .group()

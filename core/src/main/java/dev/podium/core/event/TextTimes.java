@@ -2,92 +2,80 @@ package dev.podium.core.event;
 
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the text times that can mean only one thing: ISO, and other spellings that start with the year. */
+/** Reads the text times that can mean only one thing: ISO, and others that start with the year or name the month. */
 final class TextTimes {
     private static final Pattern YEAR_FIRST = Pattern.compile(
             "(?<year>[0-9]{4})(?<gap>[-/.])(?<month>[0-9]{1,2})\\k<gap>(?<day>[0-9]{1,2})"
                     + "(?:(?:T| +)(?<hour>[0-9]{1,2})(?::(?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?)?"
-                    + "(?: ?(?<half>[AP]M))?)?"
+                    + "(?:[ \u202f]?(?<half>[AP]M))?)?"
                     + "(?: ?(?:(?<utc>Z|UTC|GMT)|(?<offset>[+-][0-9]{2}(?::?[0-9]{2})?))(?:\\[[^\\]]+])?)?",
             Pattern.CASE_INSENSITIVE);
+
+    private static final String WEEKDAY = "^(?:[A-Za-z]{3,9},? )?";
+    private static final List<Pattern> NAMED_MONTH = List.of(
+            Pattern.compile(WEEKDAY + "(?<day>[0-9]{1,2})[ -](?<month>[A-Za-z]{3,9})[ -](?<year>[0-9]{4}),?"),
+            Pattern.compile(WEEKDAY + "(?<month>[A-Za-z]{3,9}) (?<day>[0-9]{1,2}),? (?<year>[0-9]{4}),?"));
+    private static final Pattern WITHOUT_SEPARATORS =
+            Pattern.compile("^([0-9]{4})([0-9]{2})([0-9]{2})T([0-9]{2})([0-9]{2})([0-9]{2})");
 
     private TextTimes() {}
 
     /** Empty if the text is no such time. One without an offset is in the given zone. */
     static OptionalLong parse(String text, ZoneId zone) {
-        if (text.length() < "2026-1-1".length() || Character.isDigit(text.charAt("2026".length()))) {
+        if (isNumeric(text)) {
             return OptionalLong.empty();
         }
         try {
-            OptionalLong time = usual(text, zone);
+            OptionalLong time = IsoTimes.parse(text, zone);
             return time.isPresent() ? time : anySpelling(text, zone);
         } catch (DateTimeException noSuchTime) {
             return OptionalLong.empty();
         }
     }
 
-    static boolean isYearFirst(String text) {
-        return YEAR_FIRST.matcher(text).matches();
+    /** Whether it is spelled as a time, whether or not there is such a time. */
+    static boolean looksLikeOne(String text) {
+        return YEAR_FIRST.matcher(yearFirst(text)).matches();
     }
 
-    /** What nearly every program writes, read several times faster than the pattern can. */
-    private static OptionalLong usual(String text, ZoneId zone) {
-        if (!fits(text, 0, "0000-00-00") || !(fits(text, 10, "T00:00:00") || fits(text, 10, " 00:00:00"))) {
-            return OptionalLong.empty();
+    /** No time starts with more digits than a date has. */
+    private static boolean isNumeric(String text) {
+        int digits = 0;
+        while (digits < text.length() && Character.isDigit(text.charAt(digits))) {
+            digits++;
         }
-        int end = "0000-00-00T00:00:00".length();
-        int millis = 0;
-        if (fits(text, end, ".0")) {
-            for (int worth = 100; fits(text, ++end, "0"); worth /= 10) {
-                millis += worth * (text.charAt(end) - '0');
+        return digits > "20260304".length();
+    }
+
+    private static String yearFirst(String text) {
+        for (Pattern spelling : NAMED_MONTH) {
+            Matcher date = spelling.matcher(text);
+            if (date.lookingAt()) {
+                String name = date.group("month").toUpperCase(Locale.ROOT);
+                int month = Arrays.stream(Month.values())
+                        .filter(candidate -> candidate.name().startsWith(name))
+                        .mapToInt(Month::getValue)
+                        .findFirst()
+                        .orElse(0);
+                return date.group("year") + "-" + month + "-" + date.group("day") + text.substring(date.end());
             }
         }
-        ZoneId in = zone;
-        int rest = text.length() - end;
-        if (rest == 1 && fits(text, end, "Z")) {
-            in = ZoneOffset.UTC;
-        } else if (rest == "+00:00".length() && (fits(text, end, "+00:00") || fits(text, end, "-00:00"))) {
-            in = ZoneOffset.of(text.substring(end));
-        } else if (rest > 0) {
-            return OptionalLong.empty();
-        }
-        LocalDateTime local = LocalDateTime.of(
-                pair(text, 0) * 100 + pair(text, 2),
-                pair(text, 5),
-                pair(text, 8),
-                pair(text, 11),
-                pair(text, 14),
-                pair(text, 17));
-        return OptionalLong.of(local.atZone(in).toEpochSecond() * 1000 + millis);
-    }
-
-    /** In the shape, 0 stands for any digit. */
-    private static boolean fits(String text, int from, String shape) {
-        if (from + shape.length() > text.length()) {
-            return false;
-        }
-        for (int i = 0; i < shape.length(); i++) {
-            char c = text.charAt(from + i);
-            if (shape.charAt(i) == '0' ? c < '0' || c > '9' : c != shape.charAt(i)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static int pair(String text, int from) {
-        return (text.charAt(from) - '0') * 10 + (text.charAt(from + 1) - '0');
+        return WITHOUT_SEPARATORS.matcher(text).replaceFirst("$1-$2-$3T$4:$5:$6");
     }
 
     private static OptionalLong anySpelling(String text, ZoneId zone) {
-        Matcher time = YEAR_FIRST.matcher(text);
+        Matcher time = YEAR_FIRST.matcher(yearFirst(text));
         if (!time.matches()) {
             return OptionalLong.empty();
         }

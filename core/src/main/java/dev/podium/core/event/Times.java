@@ -74,7 +74,7 @@ public final class Times {
         if (bucket.pattern() != null) {
             return "it is neither ISO nor in the bucket's pattern " + bucket.pattern();
         }
-        if (TextTimes.isYearFirst(text)) {
+        if (TextTimes.looksLikeOne(text)) {
             return "there is no such date or time";
         }
         return YEAR_LAST.matcher(text).matches()

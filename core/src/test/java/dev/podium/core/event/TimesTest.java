@@ -31,6 +31,10 @@ class TimesTest {
             2026-07-01T08:26+09:00[Asia/Seoul]  |                         | 2026-06-30T23:26:00Z
             ` 2026/03/04 08:26 `                |                         | 2026-03-04T08:26:00Z
             2026.3.4 12:05 AM                   |                         | 2026-03-04T00:05:00Z
+            20260304T082607Z                    |                         | 2026-03-04T08:26:07Z
+            4-Mar-2026                          |                         | 2026-03-04T00:00:00Z
+            March 4, 2026, 8:26 PM              |                         | 2026-03-04T20:26:00Z
+            Wed, 01 Jul 2026 08:26:07 GMT       |                         | 2026-07-01T08:26:07Z
             2026-03-29 01:30:00                 |                         | 2026-03-29T01:30:00Z
             2026-10-25 01:30:00                 |                         | 2026-10-25T00:30:00Z
             04/03/2026                          | pattern: dd/MM/yyyy     | 2026-03-04T00:00:00Z
@@ -53,6 +57,7 @@ class TimesTest {
             04/03/2026            |                     | day and month could be either way round, so give the bucket a pattern
             2026-02-30T00:00:00Z  |                     | there is no such date or time
             2026-02-01T00:00:00+25:00 |                 | there is no such date or time
+            4 Mai 2026            |                     | there is no such date or time
             yesterday             |                     | write it as 2026-01-31T14:32:00Z
             31/02/2026            | pattern: dd/MM/yyyy | neither ISO nor in the bucket's pattern dd/MM/yyyy
             4/3/26                | pattern: d/M/y      | neither ISO nor in the bucket's pattern d/M/y
