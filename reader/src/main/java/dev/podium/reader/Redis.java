@@ -1,6 +1,7 @@
 package dev.podium.reader;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.podium.core.Text;
 import io.lettuce.core.RedisCommandTimeoutException;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The one connection of a reader: opened when first needed, shared by all threads, and replaced when lost. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do about a lost connection that fails to close.
 final class Redis {
     private final Connector connector;
     private final ExecutorService workers = Executors.newCachedThreadPool(task -> {
@@ -45,12 +47,18 @@ final class Redis {
         return connector.name();
     }
 
-    synchronized void close() {
-        if (!workers.isShutdown()) {
+    void close() {
+        CompletableFuture<?> closing;
+        synchronized (this) {
+            if (workers.isShutdown()) {
+                return;
+            }
             workers.shutdown();
-            discard(link);
-            connector.close();
+            closing = discard(link);
+            link = null;
         }
+        closing.exceptionally(neverOpened -> null).join();
+        connector.close();
     }
 
     private CompletableFuture<Connector.Link> link() {
@@ -77,22 +85,17 @@ final class Redis {
         return current;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do about a connection that fails to close.
-    private void discard(@Nullable CompletableFuture<Connector.Link> lost) {
-        link = null;
-        if (lost != null) {
-            lost.thenCompose(open -> open.connection().closeAsync());
-        }
+    private static CompletableFuture<?> discard(@Nullable CompletableFuture<Connector.Link> lost) {
+        return lost == null ? completedFuture(true) : lost.thenCompose(Connector.Link::close);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // As in discard.
     private RuntimeException explain(CompletableFuture<Connector.Link> used, Throwable failure) {
         if (failure instanceof InvalidReadException || failure instanceof UnavailableException) {
             return (RuntimeException) failure;
         }
         if (failure instanceof RedisCommandTimeoutException && !used.isCompletedExceptionally() && !used.join().cluster()) {
             // A host that vanished never hangs up, and Sentinel may have named another master by now.
-            used.join().connection().closeAsync();
+            discard(used);
         }
         Throwable root = failure;
         while (root.getCause() != null) {

@@ -19,6 +19,9 @@ import java.util.concurrent.TimeUnit;
 final class UriConnector implements Connector {
     private static final Duration TOPOLOGY_PERIOD = Duration.ofSeconds(5);
 
+    /** Commands for a node that is down wait for it. Lettuce can reject them, but then also while a node connects. */
+    private static final int QUEUED_COMMANDS = 250_000;
+
     private final RedisURI uri;
     private final ClientResources resources = ClientResources.builder()
             .reconnectDelay(Delay.constant(Duration.ofMillis(500)))
@@ -29,7 +32,7 @@ final class UriConnector implements Connector {
     UriConnector(RedisURI uri) {
         this.uri = uri;
         ClientOptions options = ClientOptions.builder()
-                .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
+                
                 .socketOptions(SocketOptions.builder().connectTimeout(uri.getTimeout()).build())
                 .timeoutOptions(TimeoutOptions.enabled())
                 .build();
@@ -37,7 +40,7 @@ final class UriConnector implements Connector {
         // A lost connection is replaced at the next read. Only a Cluster's mends itself, node by node.
         single.setOptions(options.mutate().autoReconnect(false).build());
         cluster = RedisClusterClient.create(resources, uri);
-        cluster.setOptions(ClusterClientOptions.builder(options)
+        cluster.setOptions(ClusterClientOptions.builder(options).requestQueueSize(QUEUED_COMMANDS)
                 .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
                         .enablePeriodicRefresh(TOPOLOGY_PERIOD)
                         .build())

@@ -23,7 +23,7 @@ final class Routes {
     private static final String TOPK = TABLE + "/topks/{topk}";
     private static final String ROLLUP = TABLE + "/rollups/{rollup}";
     private static final List<String> SCRIPTS =
-            List.of("app", "api", "dom", "choices", "ranking", "rollup", "chart", "snippets");
+            List.of("app", "api", "dom", "bars", "header", "choices", "ranking", "rollup", "chart", "snippets");
 
     private Routes() {}
 

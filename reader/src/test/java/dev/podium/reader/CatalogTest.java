@@ -1,0 +1,74 @@
+package dev.podium.reader;
+
+import static dev.podium.reader.SeededRedis.key;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.podium.core.Json;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest extends OnEachTopology {
+    @Test
+    void listsWhatIsDeclaredWithItsProgress() {
+        List<Declared> all = podium.declared();
+
+        assertThat(all).extracting(Declared::name).containsExactly(
+                "buyers", "items", SeededRedis.ODD_NAME, "spent", "trending", "pages", "recent", "usage");
+        Declared pages = all.get(5);
+        assertThat(pages.asOf()).isEqualTo(SeededRedis.AS_OF);
+        assertThat(pages.skipped()).isEqualTo(2);
+        assertThat(pages.warning()).contains("\"target\"");
+        assertThat(pages.status()).isEqualTo(new RunStatus(false, Instant.ofEpochMilli(1000), 5L, 7, 2, 1, Map.of("broken JSON", 1L)));
+        assertThat(all.get(7).buckets()).isEqualTo(new Declared.Buckets(
+                Interval.HOUR, ZoneId.of("Europe/Berlin"), null, Instant.parse("2026-03-01T02:00:00Z")));
+    }
+
+    @Test
+    void newRankingIsReadableAtOnce() {
+        redis.commands().hdel(Keys.CATALOG, Keys.field(SeededRedis.entry("trending").id()));
+        assertRefused(() -> ranking("trending").top(1), "is not declared");
+
+        redis.declare(SeededRedis.entry("trending"));
+
+        assertThat(ranking("trending").top(1).rows()).isEmpty();
+    }
+
+    @Test
+    void replacedRankingIsReadUnderItsNewKeys() {
+        Ranking items = ranking("items").of("u1");
+        redis.rows(key("items", "u1"), Map.of("old", 1));
+        assertThat(values(items.top(1).rows())).containsExactly("old");
+
+        CatalogEntry replaced = CatalogEntry.parse(Json.write(SeededRedis.entry("items"))
+                .replace("topk.rank", "other.rank")
+                .replace(SeededRedis.RUN, "run-2"));
+        redis.declare(replaced);
+        redis.rows(replaced.key("u1", List.of()), Map.of("new", 1));
+
+        await().untilAsserted(() -> assertThat(items.top(1)).isEqualTo(new Page(List.of(new Row("new", 1, Map.of())), null, null)));
+    }
+
+    @Test
+    void emptyRedisIsUnavailableAndNotAnEmptyRanking() {
+        redis.commands().flushall();
+
+        assertThat(podium.declared()).isEmpty();
+        assertThatThrownBy(() -> ranking("trending").top(1))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("holds no declarations");
+    }
+
+    @Test
+    void newerFormatIsRefused() {
+        redis.commands().hset(Keys.CATALOG, "later", "{\"format\": 2}");
+
+        assertThatThrownBy(podium::declared).isInstanceOf(UnavailableException.class).hasMessageContaining("upgrade Podium");
+    }
+}

@@ -1,0 +1,141 @@
+package dev.podium.reader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.podium.core.layout.Keys;
+import dev.podium.reader.RollupResult.Group;
+import dev.podium.reader.RollupResult.Totals;
+import io.lettuce.core.ScriptOutputType;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RollupTest extends OnEachTopology {
+    private static final String ACME = "{ac|me}";
+    private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
+
+    private Rollup usage;
+
+    @BeforeEach
+    void seed() {
+        redis.cell("usage", ACME, hour(0), "0.1", 1, "a|\\", "fruit");
+        redis.cell("usage", ACME, hour(0), "0.2", 2, "b", "");
+        redis.cell("usage", ACME, hour(1), "5", 1, "b", "fruit");
+        redis.cell("usage", ACME, hour(2), "12345678901234567890.7", 3, "a|\\", "fruit");
+        redis.cell("usage", ACME, hour(23), "100", 1, "b", "fruit");
+        redis.cell("usage", "other", hour(0), "1000", 1, "b", "fruit");
+        usage = podium.rollup("shop", "purchases", "usage").of(ACME);
+    }
+
+    @Test
+    void rangeIsHalfOpenAndSumsAreExact() {
+        assertThat(usage.between(hour(0), hour(1)).rows()).containsExactly(new Group(null, Map.of(), new BigDecimal("0.3"), 3));
+        assertThat(usage.between(hour(0), hour(3)).total()).isEqualTo(totals("12345678901234567896", 7));
+        assertThat(usage.between(hour(1), hour(1)).total()).isEqualTo(totals("0", 0));
+    }
+
+    @ParameterizedTest
+    @CsvSource({",,0,0,5.3,4", "-60,-2,0,0,5.3,4", "60,0,0,0,5.3,4", "61,1,0.3,3,5,1", "600,9,5.3,4,0,0"})
+    void totalIsSealedPlusOpenWhereverTheWatermarkStands(
+            Long asOfMinute, Long watermarkHour, String sealedSum, long sealedCount, String openSum, long openCount) {
+        redis.progress("wall", asOfMinute == null ? null : START.plus(Duration.ofMinutes(asOfMinute)));
+
+        RollupResult result = usage.between(hour(0), hour(2));
+
+        assertThat(result.watermark()).isEqualTo(watermarkHour == null ? null : hour(watermarkHour));
+        assertThat(result.sealed()).isEqualTo(totals(sealedSum, sealedCount));
+        assertThat(result.open()).isEqualTo(totals(openSum, openCount));
+        assertThat(result.total()).isEqualTo(totals("5.3", 4));
+    }
+
+    @Test
+    void filtersAndGroupsWithFieldsSpelledAsAsked() {
+        assertThat(usage.where("_target", "a|\\").between(hour(0), hour(2)).total()).isEqualTo(totals("0.1", 1));
+        assertThat(usage.where("category", "").between(hour(0), hour(2)).total()).isEqualTo(totals("0.2", 2));
+
+        RollupResult best = usage.groupBy(List.of("_target")).limit(1).between(hour(0), hour(2));
+
+        assertThat(best.rows()).containsExactly(new Group(null, Map.of("_target", "b"), new BigDecimal("5.2"), 3));
+        assertThat(best.total()).isEqualTo(totals("5.3", 4));
+    }
+
+    @Test
+    void intervalsFollowTheZoneOfTheBuckets() {
+        assertThat(usage.interval(Interval.DAY).groupBy(List.of("target")).between(hour(0), hour(24)).rows())
+                .extracting(Group::start, row -> row.dimensionValues().get("target"), Group::count)
+                .containsExactly(tuple(hour(-1), "a|\\", 4L), tuple(hour(-1), "b", 3L), tuple(hour(23), "b", 1L));
+    }
+
+    @Test
+    void cellWithoutTotalsDoesNotCount() {
+        String member = redis.cell("usage", ACME, hour(1), "9", 9, "gone", "");
+        redis.commands().hdel(SeededRedis.key("usage", ACME) + Keys.PROPERTIES_SUFFIX, member);
+
+        assertThat(usage.between(hour(1), hour(2)).total()).isEqualTo(totals("5", 1));
+    }
+
+    @Test
+    void retentionFollowsTheClockOfTheRun() {
+        Rollup recent = podium.rollup("shop", "purchases", "recent");
+        redis.cell("recent", "", hour(-240), "4", 4);
+
+        assertThat(recent.between(hour(-240), hour(0)).total()).isEqualTo(totals("4", 4));
+        assertRefused(() -> recent.between(hour(-264), hour(0)), "retention", "2026-02-19T00:00:00Z");
+
+        redis.progress("wall", null);
+        Instant today = Instant.now().truncatedTo(ChronoUnit.DAYS);
+        podium.declared();
+        assertThat(recent.between(today.minus(Duration.ofDays(9)), today).watermark()).isNull();
+        assertRefused(() -> recent.between(today.minus(Duration.ofDays(11)), today), "retention");
+    }
+
+    @Test
+    void refusalsGiveTheWayOut() {
+        assertRefused(() -> usage.between(hour(0).plusNanos(1), hour(2).plusSeconds(60)),
+                "2026-03-01T00:00:00Z and 2026-03-01T01:00:00Z", "2026-03-01T02:00:00Z and 2026-03-01T03:00:00Z");
+        assertRefused(() -> usage.between(hour(1), hour(0)), "after");
+        assertRefused(() -> usage.between(hour(1), Instant.MAX), "9999");
+        assertRefused(() -> usage.interval(Interval.MINUTE).between(hour(0), hour(1)), "hour, day, week, month");
+        assertRefused(() -> usage.groupBy(List.of("colour")).between(hour(0), hour(1)), "target, category");
+        assertRefused(() -> usage.limit(0).between(hour(0), hour(1)), "limit");
+        assertRefused(() -> podium.rollup("shop", "purchases", "usage").between(hour(0), hour(1)), "needs an entity");
+    }
+
+    @Test
+    void readsManyCellsAndRefusesTooMany() {
+        String fill = """
+                for i = 1, ARGV[3] do
+                  local member = ARGV[1] .. '|target|' .. i .. '|category|'
+                  redis.call('ZADD', KEYS[1], ARGV[1], member)
+                  if ARGV[2] ~= '' then redis.call('HSET', KEYS[1] .. ':props', member, ARGV[2]) end
+                end""";
+        String[] key = {SeededRedis.key("usage", ACME)};
+        redis.commands().eval(fill, ScriptOutputType.VALUE, key, Long.toString(hour(5).getEpochSecond()), "0.1 2", "2501");
+        redis.commands().eval(fill, ScriptOutputType.VALUE, key, Long.toString(hour(6).getEpochSecond()), "", "247500");
+
+        assertThat(usage.between(hour(5), hour(6)).total()).isEqualTo(totals("250.1", 5002));
+        assertRefused(() -> usage.between(hour(5), hour(7)), "250,001 cells", "250,000");
+    }
+
+    @Test
+    void samplesNameEntities() {
+        assertThat(podium.rollup("shop", "purchases", "usage").samples(10))
+                .containsExactly(new Sample(ACME, Map.of(), 5), new Sample("other", Map.of(), 1));
+    }
+
+    private static Instant hour(long hours) {
+        return START.plus(Duration.ofHours(hours));
+    }
+
+    private static Totals totals(String sum, long count) {
+        return new Totals(new BigDecimal(sum), count);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.podium.reader;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.Json;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Cell;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes into a real Redis what a job on {@code shop.json} would. The server's tests reach it through the test jar. */
+public final class SeededRedis implements AutoCloseable {
+    public static final Declarations SHOP = shop();
+    public static final String ODD_NAME = "odd*[{|}\\ name/%";
+    public static final Instant AS_OF = Instant.parse("2026-03-01T02:30:00Z");
+    static final String RUN = "run-1";
+
+    private final AbstractRedisClient client;
+    private final RedisClusterCommands<String, String> commands;
+
+    private SeededRedis(AbstractRedisClient client, RedisClusterCommands<String, String> commands) {
+        this.client = client;
+        this.commands = commands;
+    }
+
+    public static SeededRedis standalone(String uri) {
+        RedisClient client = RedisClient.create(uri);
+        return new SeededRedis(client, client.connect().sync());
+    }
+
+    static SeededRedis cluster(String uri) {
+        RedisClusterClient client = RedisClusterClient.create(uri);
+        return new SeededRedis(client, client.connect().sync());
+    }
+
+    public RedisClusterCommands<String, String> commands() {
+        return commands;
+    }
+
+    /** Leaves only the declarations, and progress on the event clock up to {@link #AS_OF}. */
+    public void reset() {
+        commands.flushall();
+        SHOP.aggregations().forEach(aggregation -> declare(entry(aggregation.id().name())));
+        progress("event", AS_OF);
+    }
+
+    void declare(CatalogEntry entry) {
+        commands.hset(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry));
+    }
+
+    public void progress(String clock, @Nullable Instant asOf) {
+        List<String> fields = SHOP.aggregations().stream().map(one -> Keys.field(one.id())).toList();
+        Counts counts = new Counts(7, 2, 1, Map.of("broken JSON", 1L),
+                Map.of(Keys.field(entry("pages").id()), new Counts.Tally(0, Map.of("target", 2L))));
+        Long millis = asOf == null ? null : asOf.toEpochMilli();
+        commands.hset(Keys.PROGRESS, RUN, Json.write(new Progress(Keys.FORMAT, "podium", clock, millis, 1000, 5L, counts, fields)));
+    }
+
+    public static CatalogEntry entry(String name) {
+        return SHOP.tables().stream()
+                .flatMap(table -> table.aggregations().stream()
+                        .filter(aggregation -> aggregation.id().name().equals(name))
+                        .map(aggregation -> CatalogEntry.of(table, aggregation, RUN, "podium", null)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public static String key(String name, String entity, String... splits) {
+        return entry(name).key(entity, List.of(splits));
+    }
+
+    public void rows(String key, Map<String, ? extends Number> metrics) {
+        commands.zadd(key, metrics.entrySet().stream()
+                .flatMap(row -> Stream.of(row.getValue().doubleValue(), row.getKey()))
+                .toArray());
+    }
+
+    public void properties(String key, String value, Map<String, String> properties) {
+        commands.hset(key + Keys.PROPERTIES_SUFFIX, value, Json.write(properties));
+    }
+
+    /** Writes a cell of a rollup, and returns its member. */
+    public String cell(String rollup, String entity, Instant start, String sum, long count, String... values) {
+        String member = Cell.member(start.toEpochMilli(), entry(rollup).splits(), List.of(values));
+        commands.hset(key(rollup, entity) + Keys.PROPERTIES_SUFFIX, member, new Cell.Totals(new BigDecimal(sum), count).format());
+        commands.zadd(key(rollup, entity), (double) Cell.score(start.toEpochMilli()), member);
+        return member;
+    }
+
+    @Override
+    public void close() {
+        client.shutdown();
+    }
+
+    private static Declarations shop() {
+        try (InputStream json = SeededRedis.class.getResourceAsStream("shop.json")) {
+            return Declarations.parse("shop.json", new String(json.readAllBytes(), UTF_8));
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+}
