@@ -33,7 +33,8 @@ record Aggregator(@Nullable String summed, List<String> keys, Step.Order order, 
         Refusals.checkLimit(limit);
         keys.forEach(given::check);
         if (summed != null && !summed.equals(given.number)) {
-            throw new InvalidReadException(Text.quoted(summed) + " cannot be summed; the column of numbers is " + given.number);
+            throw new InvalidReadException(
+                    Text.quoted(summed) + " cannot be summed; the column of numbers is " + given.number);
         }
         if (keys.contains(result())) {
             throw new InvalidReadException(result() + " cannot be both a key and the result");
@@ -46,7 +47,10 @@ record Aggregator(@Nullable String summed, List<String> keys, Step.Order order, 
         for (Map<String, Object> row : rows) {
             Map<String, Object> key = new LinkedHashMap<>();
             keys.forEach(column -> key.put(column, requireNonNull(row.get(column))));
-            sums.merge(key, summed == null ? BigDecimal.ONE : (BigDecimal) requireNonNull(row.get(summed)), BigDecimal::add);
+            sums.merge(
+                    key,
+                    summed == null ? BigDecimal.ONE : (BigDecimal) requireNonNull(row.get(summed)),
+                    BigDecimal::add);
         }
         Comparator<BigDecimal> first = order == Step.Order.ASC ? Comparator.naturalOrder() : Comparator.reverseOrder();
         return sums.entrySet().stream()

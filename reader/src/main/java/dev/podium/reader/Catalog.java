@@ -43,6 +43,16 @@ final class Catalog {
         return askedSince(System.nanoTime());
     }
 
+    /** The same listing, but without its progress if Redis has lost data or changed owner since it was taken. */
+    CompletableFuture<Listing> confirm(Listing earlier) {
+        return fresh().thenApply(all -> {
+            Listing now = require(earlier.entry().id(), all);
+            boolean holds = now.asOf() != null
+                    && now.entry().run().equals(earlier.entry().run());
+            return holds ? earlier : new Listing(earlier.entry(), null);
+        });
+    }
+
     /** Threads that find the copy too old at the same moment may each load it, which is harmless. */
     private CompletableFuture<Map<AggregationId, Listing>> askedSince(long nanos) {
         Copy current = copy;
@@ -78,12 +88,14 @@ final class Catalog {
         }
         if (all.isEmpty()) {
             throw new UnavailableException(
-                    redis.name() + " holds no declarations: no job has written to it yet, or it is being refilled", null);
+                    redis.name() + " holds no declarations: no job has written to it yet, or it is being refilled",
+                    null);
         }
         List<String> choices = all.keySet().stream()
                 .filter(other -> other.kind() == id.kind())
                 .map(other -> other.database() + "." + other.table() + "." + other.name())
                 .toList();
-        throw new InvalidReadException(id + " is not declared; " + Refusals.choices(id.kind().word() + "s", choices));
+        throw new InvalidReadException(
+                id + " is not declared; " + Refusals.choices(id.kind().word() + "s", choices));
     }
 }

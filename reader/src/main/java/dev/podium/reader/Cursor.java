@@ -12,8 +12,10 @@ record Cursor(double metric, String value) {
 
     String encode() {
         byte[] text = value.getBytes(UTF_8);
-        ByteBuffer bytes =
-                ByteBuffer.allocate(1 + Double.BYTES + text.length).put(VERSION).putDouble(metric).put(text);
+        ByteBuffer bytes = ByteBuffer.allocate(1 + Double.BYTES + text.length)
+                .put(VERSION)
+                .putDouble(metric)
+                .put(text);
         return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
     }
 
@@ -31,6 +33,7 @@ record Cursor(double metric, String value) {
     }
 
     private static InvalidReadException foreign(String text) {
-        return new InvalidReadException(Text.quoted(text) + " is not a cursor; pass the one that came with the last page");
+        return new InvalidReadException(
+                Text.quoted(text) + " is not a cursor; pass the one that came with the last page");
     }
 }

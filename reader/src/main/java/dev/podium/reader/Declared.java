@@ -51,7 +51,11 @@ public record Declared(
      * @param oldest the first bucket within its retention; null if there is no bound
      * @param watermark buckets before it are sealed; null while {@code asOf} is
      */
-    public record Buckets(Interval length, ZoneId zone, @Nullable Instant oldest, @Nullable Instant watermark) {}
+    public record Buckets(
+            Interval length,
+            ZoneId zone,
+            @Nullable Instant oldest,
+            @Nullable Instant watermark) {}
 
     /** Whether it is a rollup, and not a ranking. */
     public boolean isRollup() {

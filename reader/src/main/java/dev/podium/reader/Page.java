@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param cursor leads to the next page through {@link Ranking#after}; null on the last. It is safe in a URL
  * @param asOf every event that had reached Kafka by then is in these rows; null if the job has not said so
  */
-public record Page(List<Row> rows, @Nullable String cursor, @Nullable Instant asOf) {}
+public record Page(
+        List<Row> rows, @Nullable String cursor, @Nullable Instant asOf) {}

@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param rows the value's row between its neighbours
  * @param asOf as on a {@link Page}
  */
-public record Position(long place, long size, List<Row> rows, @Nullable Instant asOf) {}
+public record Position(
+        long place, long size, List<Row> rows, @Nullable Instant asOf) {}

@@ -81,7 +81,10 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
         for (int i = 0; i < rows.length; i++) {
             boolean carries = !properties.isEmpty() && properties.get(i).hasValue();
             ScoredValue<String> member = members.get(i);
-            rows[i] = new Row(member.getValue(), member.getScore(), carries ? parse(properties.get(i).getValue()) : Map.of());
+            rows[i] = new Row(
+                    member.getValue(),
+                    member.getScore(),
+                    carries ? parse(properties.get(i).getValue()) : Map.of());
         }
         return List.of(rows);
     }

@@ -39,7 +39,9 @@ final class Redis {
     <T> CompletableFuture<T> call(Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> commands) {
         CompletableFuture<Connector.Link> used = link();
         return used.thenCompose(open -> commands.apply(open.commands())).exceptionally(failure -> {
-            throw explain(used, failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure);
+            throw explain(
+                    used,
+                    failure instanceof CompletionException ? requireNonNullElse(failure.getCause(), failure) : failure);
         });
     }
 
@@ -93,7 +95,9 @@ final class Redis {
         if (failure instanceof InvalidReadException || failure instanceof UnavailableException) {
             return (RuntimeException) failure;
         }
-        if (failure instanceof RedisCommandTimeoutException && !used.isCompletedExceptionally() && !used.join().cluster()) {
+        if (failure instanceof RedisCommandTimeoutException
+                && !used.isCompletedExceptionally()
+                && !used.join().cluster()) {
             // A host that vanished never hangs up, and Sentinel may have named another master by now.
             discard(used);
         }

@@ -33,7 +33,8 @@ final class RedisUris {
     }
 
     private static IllegalArgumentException malformed() {
-        return new IllegalArgumentException("the Redis URI is malformed; write redis://[USER:PASSWORD@]HOST:PORT,"
-                + " rediss://... for TLS, or redis-sentinel://HOST:PORT,HOST:PORT#MASTER, and percent-encode the password");
+        return new IllegalArgumentException(
+                "the Redis URI is malformed; write redis://[USER:PASSWORD@]HOST:PORT,"
+                        + " rediss://... for TLS, or redis-sentinel://HOST:PORT,HOST:PORT#MASTER, and percent-encode the password");
     }
 }

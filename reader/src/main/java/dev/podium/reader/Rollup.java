@@ -60,7 +60,7 @@ public final class Rollup {
     /** The twin of {@link #between}. */
     public CompletionStage<RollupResult> betweenAsync(Instant from, Instant to) {
         return catalog.find(selection.id())
-                .thenCompose(listing -> new RollupRead(listing, selection, grouping).run(redis, from, to));
+                .thenCompose(listing -> new RollupRead(listing, selection, grouping).run(redis, catalog, from, to));
     }
 
     /** Some entities that have cells, as {@link Ranking#samples} finds them. */

@@ -41,7 +41,8 @@ final class RollupRange {
         if (!whole.contains(grain)) {
             throw new InvalidReadException(id + " has " + buckets.grain().word() + " buckets, which do not make up "
                     + grain.word() + "s; "
-                    + Refusals.choices("intervals", whole.stream().map(Grain::word).toList()));
+                    + Refusals.choices(
+                            "intervals", whole.stream().map(Grain::word).toList()));
         }
         return new Buckets(grain, buckets.zone());
     }
@@ -49,7 +50,8 @@ final class RollupRange {
     private static void checkEdge(String name, Instant bound, Buckets buckets, List<String> faults) {
         long start = buckets.start(bound.toEpochMilli());
         if (!Instant.ofEpochMilli(start).equals(bound)) {
-            faults.add(name + " is " + bound + ", which is not an edge of its " + buckets.grain().word() + " buckets ("
+            faults.add(name + " is " + bound + ", which is not an edge of its "
+                    + buckets.grain().word() + " buckets ("
                     + buckets.zone() + "); the nearest are " + Instant.ofEpochMilli(start) + " and "
                     + Instant.ofEpochMilli(buckets.end(start)));
         }

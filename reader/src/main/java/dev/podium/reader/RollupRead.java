@@ -14,7 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 
-/** One rollup query, in three round trips: count the cells in the range, list them, and fetch those that match. */
+/**
+ * One rollup query, in four round trips: count the cells in the range, list them, fetch those that match, and confirm
+ * that the watermark from before all that still holds.
+ */
 final class RollupRead {
     static final int MAX_CELLS = 250_000;
     private static final int CELLS_A_COMMAND = 1000;
@@ -36,10 +39,10 @@ final class RollupRead {
         }
         Interval interval = grouping.interval();
         Buckets intervals = interval == null ? null : RollupRange.intervals(entry.id(), buckets, interval);
-        this.sums = new RollupSums(listing, selection.values(), grouping, intervals);
+        this.sums = new RollupSums(selection.values(), grouping, intervals);
     }
 
-    CompletionStage<RollupResult> run(Redis redis, Instant from, Instant to) {
+    CompletionStage<RollupResult> run(Redis redis, Catalog catalog, Instant from, Instant to) {
         RollupRange.check(listing, buckets, from, to);
         Range<Long> range = Range.from(
                 Range.Boundary.including(Cell.score(from.toEpochMilli())),
@@ -48,9 +51,11 @@ final class RollupRead {
                 .thenAccept(this::checkSize)
                 .thenCompose(fits -> commands.zrangebyscore(key, range))
                 .thenComposeAsync(
-                        members -> Stages.each(chunks(members), chunk -> commands.hmget(key + Keys.PROPERTIES_SUFFIX, chunk)),
+                        members -> Stages.each(
+                                chunks(members), chunk -> commands.hmget(key + Keys.PROPERTIES_SUFFIX, chunk)),
                         redis.workers())
-                .thenApplyAsync(this::addUp, redis.workers()));
+                .thenCompose(cells -> catalog.confirm(listing)
+                        .thenApplyAsync(confirmed -> addUp(cells, confirmed), redis.workers())));
     }
 
     private void checkSize(long cells) {
@@ -71,14 +76,16 @@ final class RollupRead {
     }
 
     /** A cell that was removed between the two commands has no totals, and no longer counts. */
-    private RollupResult addUp(List<List<KeyValue<String, String>>> chunks) {
+    private RollupResult addUp(List<List<KeyValue<String, String>>> chunks, Listing confirmed) {
+        Instant watermark = confirmed.watermark();
+        long sealedBefore = watermark == null ? Long.MIN_VALUE : watermark.toEpochMilli();
         for (List<KeyValue<String, String>> chunk : chunks) {
             for (KeyValue<String, String> cell : chunk) {
                 if (cell.hasValue()) {
-                    sums.add(cell.getKey(), Cell.Totals.parse(cell.getValue()));
+                    sums.add(cell.getKey(), Cell.Totals.parse(cell.getValue()), sealedBefore);
                 }
             }
         }
-        return sums.result();
+        return sums.result(watermark, confirmed.asOf());
     }
 }

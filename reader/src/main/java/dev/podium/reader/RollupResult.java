@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param asOf as on a {@link Page}
  */
 public record RollupResult(
-        List<Group> rows, Totals total, Totals sealed, Totals open, @Nullable Instant watermark, @Nullable Instant asOf) {
+        List<Group> rows,
+        Totals total,
+        Totals sealed,
+        Totals open,
+        @Nullable Instant watermark,
+        @Nullable Instant asOf) {
 
     /**
      * One row.

@@ -18,11 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds cells up into rows and totals. Each combination of dimensions is parsed once, however many buckets have it. */
 final class RollupSums {
-    private final Listing listing;
+
     private final Map<String, String> filter;
     private final Grouping grouping;
     private final @Nullable Buckets intervals;
-    private final long watermark;
 
     /** By the part of a member after its start: the values that are grouped by, unless the filter leaves it out. */
     private final Map<String, Optional<Map<String, String>>> combinations = new HashMap<>();
@@ -45,13 +44,11 @@ final class RollupSums {
         }
     }
 
-    RollupSums(Listing listing, Map<String, String> filter, Grouping grouping, @Nullable Buckets intervals) {
-        this.listing = listing;
+    RollupSums(Map<String, String> filter, Grouping grouping, @Nullable Buckets intervals) {
+
         this.filter = filter;
         this.grouping = grouping;
         this.intervals = intervals;
-        Instant sealedBefore = listing.watermark();
-        this.watermark = sealedBefore == null ? Long.MIN_VALUE : sealedBefore.toEpochMilli();
     }
 
     boolean wants(String member) {
@@ -59,7 +56,7 @@ final class RollupSums {
     }
 
     /** Cells must come earliest first. */
-    void add(String member, Cell.Totals totals) {
+    void add(String member, Cell.Totals totals, long watermark) {
         long start = Cell.start(member);
         if (intervals != null && start >= intervalEnd) {
             intervalStart = intervals.start(start);
@@ -70,7 +67,7 @@ final class RollupSums {
         (start < watermark ? sealed : open).add(totals);
     }
 
-    RollupResult result() {
+    RollupResult result(@Nullable Instant watermark, @Nullable Instant asOf) {
         List<RollupResult.Group> ordered = rows.entrySet().stream()
                 .sorted(Comparator.comparingLong((Map.Entry<RowKey, Sum> row) -> row.getKey().start)
                         .thenComparing(row -> row.getValue().sum, Comparator.reverseOrder()))
@@ -86,8 +83,8 @@ final class RollupSums {
                 totals(sealed.sum.add(open.sum), sealed.count + open.count),
                 totals(sealed.sum, sealed.count),
                 totals(open.sum, open.count),
-                listing.watermark(),
-                listing.asOf());
+                watermark,
+                asOf);
     }
 
     private static RollupResult.Totals totals(BigDecimal sum, long count) {

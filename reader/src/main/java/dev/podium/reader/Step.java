@@ -38,7 +38,13 @@ public final class Step {
     final List<Aggregator> aggregators;
     final boolean included;
 
-    private Step(String name, Selection selection, int limit, Entities entities, List<Aggregator> aggregators, boolean included) {
+    private Step(
+            String name,
+            Selection selection,
+            int limit,
+            Entities entities,
+            List<Aggregator> aggregators,
+            boolean included) {
         this.name = name;
         this.selection = selection;
         this.limit = limit;
@@ -81,7 +87,8 @@ public final class Step {
     }
 
     private Step then(Aggregator next) {
-        List<Aggregator> all = Stream.concat(aggregators.stream(), Stream.of(next)).toList();
+        List<Aggregator> all =
+                Stream.concat(aggregators.stream(), Stream.of(next)).toList();
         return new Step(name, selection, limit, entities, all, included);
     }
 }

@@ -32,15 +32,16 @@ final class UriConnector implements Connector {
     UriConnector(RedisURI uri) {
         this.uri = uri;
         ClientOptions options = ClientOptions.builder()
-                
-                .socketOptions(SocketOptions.builder().connectTimeout(uri.getTimeout()).build())
+                .socketOptions(
+                        SocketOptions.builder().connectTimeout(uri.getTimeout()).build())
                 .timeoutOptions(TimeoutOptions.enabled())
                 .build();
         single = RedisClient.create(resources, uri);
         // A lost connection is replaced at the next read. Only a Cluster's mends itself, node by node.
         single.setOptions(options.mutate().autoReconnect(false).build());
         cluster = RedisClusterClient.create(resources, uri);
-        cluster.setOptions(ClusterClientOptions.builder(options).requestQueueSize(QUEUED_COMMANDS)
+        cluster.setOptions(ClusterClientOptions.builder(options)
+                .requestQueueSize(QUEUED_COMMANDS)
                 .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
                         .enablePeriodicRefresh(TOPOLOGY_PERIOD)
                         .build())

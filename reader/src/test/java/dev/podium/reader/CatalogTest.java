@@ -19,20 +19,25 @@ class CatalogTest extends OnEachTopology {
     void listsWhatIsDeclaredWithItsProgress() {
         List<Declared> all = podium.declared();
 
-        assertThat(all).extracting(Declared::name).containsExactly(
-                "buyers", "items", SeededRedis.ODD_NAME, "spent", "trending", "pages", "recent", "usage");
+        assertThat(all)
+                .extracting(Declared::name)
+                .containsExactly(
+                        "buyers", "items", SeededRedis.ODD_NAME, "spent", "trending", "pages", "recent", "usage");
         Declared pages = all.get(5);
         assertThat(pages.asOf()).isEqualTo(SeededRedis.AS_OF);
         assertThat(pages.skipped()).isEqualTo(2);
         assertThat(pages.warning()).contains("\"target\"");
-        assertThat(pages.status()).isEqualTo(new RunStatus(false, Instant.ofEpochMilli(1000), 5L, 7, 2, 1, Map.of("broken JSON", 1L)));
-        assertThat(all.get(7).buckets()).isEqualTo(new Declared.Buckets(
-                Interval.HOUR, ZoneId.of("Europe/Berlin"), null, Instant.parse("2026-03-01T02:00:00Z")));
+        assertThat(pages.status())
+                .isEqualTo(new RunStatus(false, Instant.ofEpochMilli(1000), 5L, 7, 2, 1, Map.of("broken JSON", 1L)));
+        assertThat(all.get(7).buckets())
+                .isEqualTo(new Declared.Buckets(
+                        Interval.HOUR, ZoneId.of("Europe/Berlin"), null, Instant.parse("2026-03-01T02:00:00Z")));
     }
 
     @Test
     void newRankingIsReadableAtOnce() {
-        redis.commands().hdel(Keys.CATALOG, Keys.field(SeededRedis.entry("trending").id()));
+        redis.commands()
+                .hdel(Keys.CATALOG, Keys.field(SeededRedis.entry("trending").id()));
         assertRefused(() -> ranking("trending").top(1), "is not declared");
 
         redis.declare(SeededRedis.entry("trending"));
@@ -52,7 +57,8 @@ class CatalogTest extends OnEachTopology {
         redis.declare(replaced);
         redis.rows(replaced.key("u1", List.of()), Map.of("new", 1));
 
-        await().untilAsserted(() -> assertThat(items.top(1)).isEqualTo(new Page(List.of(new Row("new", 1, Map.of())), null, null)));
+        await().untilAsserted(() ->
+                assertThat(items.top(1)).isEqualTo(new Page(List.of(new Row("new", 1, Map.of())), null, null)));
     }
 
     @Test
@@ -69,6 +75,8 @@ class CatalogTest extends OnEachTopology {
     void newerFormatIsRefused() {
         redis.commands().hset(Keys.CATALOG, "later", "{\"format\": 2}");
 
-        assertThatThrownBy(podium::declared).isInstanceOf(UnavailableException.class).hasMessageContaining("upgrade Podium");
+        assertThatThrownBy(podium::declared)
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("upgrade Podium");
     }
 }

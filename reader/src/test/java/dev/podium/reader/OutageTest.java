@@ -42,7 +42,9 @@ class OutageTest {
             await().ignoreExceptions().until(() -> podium.declared().isEmpty());
             seeded.commands().clientPause(1500);
 
-            assertThatThrownBy(podium::declared).isInstanceOf(UnavailableException.class).hasMessageContaining("timed out");
+            assertThatThrownBy(podium::declared)
+                    .isInstanceOf(UnavailableException.class)
+                    .hasMessageContaining("timed out");
             await().ignoreExceptions().until(() -> podium.declared().isEmpty());
         }
     }
@@ -66,19 +68,24 @@ class OutageTest {
 
             cluster.nodes().forEach(LocalRedis::restart);
 
-            await().atMost(Duration.ofSeconds(30)).ignoreExceptions().until(() -> podium.declared().isEmpty());
+            await().atMost(Duration.ofSeconds(30))
+                    .ignoreExceptions()
+                    .until(() -> podium.declared().isEmpty());
         }
     }
 
     @Test
     void followsSentinelToTheNewMaster() {
         try (LocalRedis master = LocalRedis.start(dir.resolve("master"), 0, "--repl-diskless-sync-delay", "0");
-                LocalRedis replica = LocalRedis.start(dir.resolve("replica"), 0, "--replicaof", "127.0.0.1", Integer.toString(master.port()));
+                LocalRedis replica = LocalRedis.start(
+                        dir.resolve("replica"), 0, "--replicaof", "127.0.0.1", Integer.toString(master.port()));
                 SeededRedis seeded = SeededRedis.standalone(master.uri())) {
             seeded.reset();
             seeded.rows(SeededRedis.key("trending", ""), Map.of("apple", 1));
             await().until(() -> seeded.commands().waitForReplication(1, 100) == 1);
-            try (LocalRedis sentinel = LocalRedis.startSentinel(dir.resolve("sentinel"), 0,
+            try (LocalRedis sentinel = LocalRedis.startSentinel(
+                            dir.resolve("sentinel"),
+                            0,
                             "sentinel monitor main 127.0.0.1 " + master.port() + " 1",
                             "sentinel down-after-milliseconds main 500",
                             "sentinel failover-timeout main 2000",

@@ -27,18 +27,25 @@ class QueryTest extends OnEachTopology {
 
     @Test
     void stepsChainAndSumsAreExact() {
-        Step items = Step.of("b", ranking("items"), 2).entitiesFrom("a", "target").include();
+        Step items =
+                Step.of("b", ranking("items"), 2).entitiesFrom("a", "target").include();
 
         assertThat(podium.query(List.of(buyers, items.sum("metric", List.of("target"), DESC, 5))))
-                .isEqualTo(Map.of("b", List.of(
-                        Map.of("target", "apple", "metric", new BigDecimal("4")),
-                        Map.of("target", "pear", "metric", new BigDecimal("0.3")))));
+                .isEqualTo(Map.of(
+                        "b",
+                        List.of(
+                                Map.of("target", "apple", "metric", new BigDecimal("4")),
+                                Map.of("target", "pear", "metric", new BigDecimal("0.3")))));
     }
 
     @Test
     void laterStepReadsWhatTheAggregatorsKept() {
-        Step fewest = Step.of("a", ranking("items"), 10).entities(List.of("a|n", "bo", "bo")).count("entity", ASC, 1).include();
-        Step again = Step.of("b", ranking("items"), 1).entitiesFrom("a", "entity").include();
+        Step fewest = Step.of("a", ranking("items"), 10)
+                .entities(List.of("a|n", "bo", "bo"))
+                .count("entity", ASC, 1)
+                .include();
+        Step again =
+                Step.of("b", ranking("items"), 1).entitiesFrom("a", "entity").include();
 
         Map<String, List<Map<String, Object>>> result = podium.query(List.of(fewest, again));
 
@@ -53,12 +60,22 @@ class QueryTest extends OnEachTopology {
         redis.rows(key("trending", ""), Map.of("fig", 1));
 
         Map<String, List<Map<String, Object>>> result = podium.query(List.of(
-                Step.of("a", ranking("spent").of("a|n").where("category", "fruit"), 1).include(),
+                Step.of("a", ranking("spent").of("a|n").where("category", "fruit"), 1)
+                        .include(),
                 Step.of("b", ranking("trending"), 1).include()));
 
-        assertThat(result.get("a")).containsExactly(Map.of(
-                "source", "shop|purchases|spent|a\\|n|fruit", "entity", "a|n", "target", "fig",
-                "metric", new BigDecimal("2"), "additionalProperties", "{\"brand\":\"b\"}"));
+        assertThat(result.get("a"))
+                .containsExactly(Map.of(
+                        "source",
+                        "shop|purchases|spent|a\\|n|fruit",
+                        "entity",
+                        "a|n",
+                        "target",
+                        "fig",
+                        "metric",
+                        new BigDecimal("2"),
+                        "additionalProperties",
+                        "{\"brand\":\"b\"}"));
         assertThat(result.get("b")).extracting(row -> row.get("entity")).containsExactly("__GLOBAL__");
     }
 
@@ -67,7 +84,8 @@ class QueryTest extends OnEachTopology {
         Step items = Step.of("b", ranking("items"), 2);
         assertRefused(() -> podium.query(List.of(items)), "step \"b\"", "needs an entity");
         assertRefused(() -> podium.query(List.of(buyers, items.entitiesFrom("b", "target"))), "earlier steps are a");
-        assertRefused(() -> podium.query(List.of(buyers, items.entitiesFrom("a", "item"))), "no column \"item\"", "target");
+        assertRefused(
+                () -> podium.query(List.of(buyers, items.entitiesFrom("a", "item"))), "no column \"item\"", "target");
         assertRefused(() -> podium.query(List.of(buyers.sum("target", List.of(), DESC, 1))), "cannot be summed");
         assertRefused(() -> podium.query(List.of(buyers, buyers)), "same name");
         assertRefused(() -> podium.query(Collections.nCopies(9, buyers)), "from 1 to 8");
@@ -76,9 +94,14 @@ class QueryTest extends OnEachTopology {
     @Test
     void limitOnRowsCountsThoseThatExist() {
         List<String> entities = IntStream.range(0, 101).mapToObj(n -> "u" + n).toList();
-        Step wide = Step.of("a", ranking("items"), 10_000).entities(entities).count("entity", DESC, 1).include();
-        redis.rows(key("items", "u0"), IntStream.range(0, 10_000).boxed().collect(Collectors.toMap(n -> "v" + n, n -> 1)));
-        assertThat(podium.query(List.of(wide)).get("a")).containsExactly(Map.of("entity", "u0", "count", new BigDecimal("10000")));
+        Step wide = Step.of("a", ranking("items"), 10_000)
+                .entities(entities)
+                .count("entity", DESC, 1)
+                .include();
+        redis.rows(
+                key("items", "u0"), IntStream.range(0, 10_000).boxed().collect(Collectors.toMap(n -> "v" + n, n -> 1)));
+        assertThat(podium.query(List.of(wide)).get("a"))
+                .containsExactly(Map.of("entity", "u0", "count", new BigDecimal("10000")));
 
         byte[] full = redis.commands().dump(key("items", "u0"));
         entities.subList(1, 101).forEach(entity -> redis.commands().restore(key("items", entity), 0, full));

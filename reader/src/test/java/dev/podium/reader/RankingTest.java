@@ -26,11 +26,12 @@ class RankingTest extends OnEachTopology {
 
         Page top = ranking("spent").where("category", "fruit").of("u1").top(4);
 
-        assertThat(top.rows()).containsExactly(
-                new Row("apple", 2.5, Map.of("brand", "b\"1")),
-                new Row("pear", 1, Map.of()),
-                new Row("fig", 1, Map.of()),
-                new Row("refund", -3, Map.of()));
+        assertThat(top.rows())
+                .containsExactly(
+                        new Row("apple", 2.5, Map.of("brand", "b\"1")),
+                        new Row("pear", 1, Map.of()),
+                        new Row("fig", 1, Map.of()),
+                        new Row("refund", -3, Map.of()));
         assertThat(top.cursor()).isNull();
         assertThat(top.asOf()).isEqualTo(SeededRedis.AS_OF);
     }
@@ -46,7 +47,8 @@ class RankingTest extends OnEachTopology {
             Row row = new Row(name, 1, Map.of("brand", name));
             assertThat(spent.after(spent.top(1).cursor(), 5).rows()).containsExactly(row);
             assertThat(spent.position(name, 0).orElseThrow().rows()).containsExactly(row);
-            assertThat(ranking("spent").of(name).samples(50)).containsExactly(new Sample(name, Map.of("category", name), 2));
+            assertThat(ranking("spent").of(name).samples(50))
+                    .containsExactly(new Sample(name, Map.of("category", name), 2));
         }
     }
 
@@ -94,7 +96,8 @@ class RankingTest extends OnEachTopology {
     @Test
     void topOfEachKeepsTheOrderOfItsEntities() {
         ODD.forEach(name -> redis.rows(key("items", name), Map.of(name, 2, "other", 1)));
-        List<String> asked = Stream.concat(ODD.stream(), Stream.of("nobody", "*")).toList();
+        List<String> asked =
+                Stream.concat(ODD.stream(), Stream.of("nobody", "*")).toList();
 
         Map<String, Page> pages = ranking("items").topOfEach(asked, 1);
 
@@ -139,7 +142,10 @@ class RankingTest extends OnEachTopology {
         assertRefused(() -> items.after("20", 1), "is not a cursor");
         assertRefused(() -> items.after("!", 1), "is not a cursor");
         assertRefused(() -> items.of("é".repeat(2049)).top(1), "4 KiB");
-        assertRefused(() -> items.topOfEach(IntStream.range(0, 10_001).mapToObj(n -> "u" + n).toList(), 1), "10,000");
+        assertRefused(
+                () -> items.topOfEach(
+                        IntStream.range(0, 10_001).mapToObj(n -> "u" + n).toList(), 1),
+                "10,000");
     }
 
     @Test
@@ -161,7 +167,10 @@ class RankingTest extends OnEachTopology {
                 try (Podium reader = client instanceof RedisClient single
                         ? Podium.connect(single, timeout)
                         : Podium.connect((RedisClusterClient) client, timeout)) {
-                    assertThat(reader.ranking("shop", "purchases", "items").of("u1").size()).isEqualTo(1);
+                    assertThat(reader.ranking("shop", "purchases", "items")
+                                    .of("u1")
+                                    .size())
+                            .isEqualTo(1);
                 }
             }
         }

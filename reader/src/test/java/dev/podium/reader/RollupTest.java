@@ -37,7 +37,8 @@ class RollupTest extends OnEachTopology {
 
     @Test
     void rangeIsHalfOpenAndSumsAreExact() {
-        assertThat(usage.between(hour(0), hour(1)).rows()).containsExactly(new Group(null, Map.of(), new BigDecimal("0.3"), 3));
+        assertThat(usage.between(hour(0), hour(1)).rows())
+                .containsExactly(new Group(null, Map.of(), new BigDecimal("0.3"), 3));
         assertThat(usage.between(hour(0), hour(3)).total()).isEqualTo(totals("12345678901234567896", 7));
         assertThat(usage.between(hour(1), hour(1)).total()).isEqualTo(totals("0", 0));
     }
@@ -58,8 +59,10 @@ class RollupTest extends OnEachTopology {
 
     @Test
     void filtersAndGroupsWithFieldsSpelledAsAsked() {
-        assertThat(usage.where("_target", "a|\\").between(hour(0), hour(2)).total()).isEqualTo(totals("0.1", 1));
-        assertThat(usage.where("category", "").between(hour(0), hour(2)).total()).isEqualTo(totals("0.2", 2));
+        assertThat(usage.where("_target", "a|\\").between(hour(0), hour(2)).total())
+                .isEqualTo(totals("0.1", 1));
+        assertThat(usage.where("category", "").between(hour(0), hour(2)).total())
+                .isEqualTo(totals("0.2", 2));
 
         RollupResult best = usage.groupBy(List.of("_target")).limit(1).between(hour(0), hour(2));
 
@@ -69,9 +72,21 @@ class RollupTest extends OnEachTopology {
 
     @Test
     void intervalsFollowTheZoneOfTheBuckets() {
-        assertThat(usage.interval(Interval.DAY).groupBy(List.of("target")).between(hour(0), hour(24)).rows())
+        assertThat(usage.interval(Interval.DAY)
+                        .groupBy(List.of("target"))
+                        .between(hour(0), hour(24))
+                        .rows())
                 .extracting(Group::start, row -> row.dimensionValues().get("target"), Group::count)
                 .containsExactly(tuple(hour(-1), "a|\\", 4L), tuple(hour(-1), "b", 3L), tuple(hour(23), "b", 1L));
+    }
+
+    @Test
+    void nothingIsSealedFromTheMomentThatARefillBegins() {
+        assertThat(usage.between(hour(0), hour(2)).sealed()).isEqualTo(totals("5.3", 4));
+
+        redis.progress("event", null);
+
+        assertThat(usage.between(hour(0), hour(2)).sealed()).isEqualTo(totals("0", 0));
     }
 
     @Test
@@ -93,14 +108,17 @@ class RollupTest extends OnEachTopology {
         redis.progress("wall", null);
         Instant today = Instant.now().truncatedTo(ChronoUnit.DAYS);
         podium.declared();
-        assertThat(recent.between(today.minus(Duration.ofDays(9)), today).watermark()).isNull();
+        assertThat(recent.between(today.minus(Duration.ofDays(9)), today).watermark())
+                .isNull();
         assertRefused(() -> recent.between(today.minus(Duration.ofDays(11)), today), "retention");
     }
 
     @Test
     void refusalsGiveTheWayOut() {
-        assertRefused(() -> usage.between(hour(0).plusNanos(1), hour(2).plusSeconds(60)),
-                "2026-03-01T00:00:00Z and 2026-03-01T01:00:00Z", "2026-03-01T02:00:00Z and 2026-03-01T03:00:00Z");
+        assertRefused(
+                () -> usage.between(hour(0).plusNanos(1), hour(2).plusSeconds(60)),
+                "2026-03-01T00:00:00Z and 2026-03-01T01:00:00Z",
+                "2026-03-01T02:00:00Z and 2026-03-01T03:00:00Z");
         assertRefused(() -> usage.between(hour(1), hour(0)), "after");
         assertRefused(() -> usage.between(hour(1), Instant.MAX), "9999");
         assertRefused(() -> usage.interval(Interval.MINUTE).between(hour(0), hour(1)), "hour, day, week, month");
@@ -118,7 +136,8 @@ class RollupTest extends OnEachTopology {
                   if ARGV[2] ~= '' then redis.call('HSET', KEYS[1] .. ':props', member, ARGV[2]) end
                 end""";
         String[] key = {SeededRedis.key("usage", ACME)};
-        redis.commands().eval(fill, ScriptOutputType.VALUE, key, Long.toString(hour(5).getEpochSecond()), "0.1 2", "2501");
+        redis.commands()
+                .eval(fill, ScriptOutputType.VALUE, key, Long.toString(hour(5).getEpochSecond()), "0.1 2", "2501");
         redis.commands().eval(fill, ScriptOutputType.VALUE, key, Long.toString(hour(6).getEpochSecond()), "", "247500");
 
         assertThat(usage.between(hour(5), hour(6)).total()).isEqualTo(totals("250.1", 5002));

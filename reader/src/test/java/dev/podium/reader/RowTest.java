@@ -8,7 +8,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RowTest {
     @ParameterizedTest
-    @CsvSource({"2, 2", "4500, 4500", "0.3, 0.3", "-19.99, -19.99", "2e23, 200000000000000000000000", "12345678, 12345678"})
+    @CsvSource({
+        "2, 2",
+        "4500, 4500",
+        "0.3, 0.3",
+        "-19.99, -19.99",
+        "2e23, 200000000000000000000000",
+        "12345678, 12345678"
+    })
     void decimalMetricIsTheShortestDecimal(double metric, String expected) {
         assertThat(new Row("a", metric, Map.of()).decimalMetric()).hasToString(expected);
     }

@@ -30,15 +30,20 @@ class SecurityTest {
     Path dir;
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "redis://:hunter2@", "redis://user:hunter2", "redis://hunter2:1/x@host", "redis://:a@hunter2@host", "redis://:hunter2 @host",
-        "redis://hunter2#x@host", "redis://:hunter2@host:99999", "http://:hunter2@host", "redis-sentinel://:hunter2@host:1", "hunter2",
-        "redis://:hunter2%zz@host", "redis://:hunter2@host/db"
-    })
+    @ValueSource(
+            strings = {
+                "redis://:hunter2@", "redis://user:hunter2", "redis://hunter2:1/x@host", "redis://:a@hunter2@host",
+                        "redis://:hunter2 @host",
+                "redis://hunter2#x@host", "redis://:hunter2@host:99999", "http://:hunter2@host",
+                        "redis-sentinel://:hunter2@host:1", "hunter2",
+                "redis://:hunter2%zz@host", "redis://:hunter2@host/db"
+            })
     void malformedUriIsNotQuoted(String uri) {
         Throwable refused = catchThrowable(() -> Podium.connect(uri));
 
-        assertThat(refused).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("redis://[USER:PASSWORD@]");
+        assertThat(refused)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("redis://[USER:PASSWORD@]");
         assertThat(trace(refused)).doesNotContain("hunter2");
     }
 
@@ -47,17 +52,35 @@ class SecurityTest {
         int port = Ports.free();
         Path keys = certificate();
         String address = "127.0.0.1:" + port;
-        String[] options = {"--port", "0", "--tls-port", Integer.toString(port), "--tls-auth-clients", "no",
-            "--tls-cert-file", dir.resolve("cert.pem").toString(), "--tls-key-file", dir.resolve("key.pem").toString()};
-        try (LocalRedis redis = LocalRedis.start(dir, port, Stream.concat(Stream.of(options), documentedUser()).toArray(String[]::new));
-                SeededRedis seeded = SeededRedis.standalone("rediss://127.0.0.1:" + redis.port() + "?verifyPeer=NONE")) {
+        String[] options = {
+            "--port",
+            "0",
+            "--tls-port",
+            Integer.toString(port),
+            "--tls-auth-clients",
+            "no",
+            "--tls-cert-file",
+            dir.resolve("cert.pem").toString(),
+            "--tls-key-file",
+            dir.resolve("key.pem").toString()
+        };
+        try (LocalRedis redis = LocalRedis.start(
+                        dir,
+                        port,
+                        Stream.concat(Stream.of(options), documentedUser()).toArray(String[]::new));
+                SeededRedis seeded =
+                        SeededRedis.standalone("rediss://127.0.0.1:" + redis.port() + "?verifyPeer=NONE")) {
             try (Podium untrusting = Podium.connect("rediss://reader:PASSWORD@" + address)) {
-                assertThatThrownBy(untrusting::declared).isInstanceOf(UnavailableException.class).hasMessageContaining("certif");
+                assertThatThrownBy(untrusting::declared)
+                        .isInstanceOf(UnavailableException.class)
+                        .hasMessageContaining("certif");
             }
             System.setProperty(TRUST, keys.toString());
             System.setProperty(TRUST + "Password", "changeit");
             try (Podium wrong = Podium.connect("rediss://reader:hunter2@" + address)) {
-                assertThat(trace(catchThrowable(wrong::declared))).contains("WRONGPASS").doesNotContain("hunter2");
+                assertThat(trace(catchThrowable(wrong::declared)))
+                        .contains("WRONGPASS")
+                        .doesNotContain("hunter2");
             }
             readEverything(seeded, "rediss://reader:PASSWORD@" + address);
         } finally {
@@ -68,7 +91,8 @@ class SecurityTest {
 
     @Test
     void everyReadWorksOnAClusterWithTheDocumentedAcl() throws IOException {
-        try (LocalRedisCluster cluster = LocalRedisCluster.start(dir, documentedUser().toArray(String[]::new));
+        try (LocalRedisCluster cluster =
+                        LocalRedisCluster.start(dir, documentedUser().toArray(String[]::new));
                 SeededRedis seeded = SeededRedis.cluster(cluster.uri())) {
             readEverything(seeded, cluster.uri().replace("//", "//reader:PASSWORD@"));
         }
@@ -88,7 +112,8 @@ class SecurityTest {
             assertThat(spent.of("u1").position("b", 1)).isPresent();
             assertThat(spent.samples(5)).hasSize(1);
             Rollup usage = podium.rollup("shop", "purchases", "usage").of("u1");
-            assertThat(usage.between(Instant.EPOCH, Instant.ofEpochSecond(3600)).rows()).hasSize(1);
+            assertThat(usage.between(Instant.EPOCH, Instant.ofEpochSecond(3600)).rows())
+                    .hasSize(1);
         }
     }
 
@@ -105,20 +130,36 @@ class SecurityTest {
     private Path certificate() throws IOException, InterruptedException, GeneralSecurityException {
         Path store = dir.resolve("keys.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "EC", "-alias", "redis", "-dname", "CN=redis", "-ext", "san=ip:127.0.0.1",
-                        "-storepass", "changeit", "-keystore", store.toString())
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-alias",
+                        "redis",
+                        "-dname",
+                        "CN=redis",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-storepass",
+                        "changeit",
+                        "-keystore",
+                        store.toString())
                 .start();
         assertThat(keytool.waitFor()).isZero();
         KeyStore keys = KeyStore.getInstance(store.toFile(), "changeit".toCharArray());
         pem("cert.pem", "CERTIFICATE", keys.getCertificate("redis").getEncoded());
-        pem("key.pem", "PRIVATE KEY", keys.getKey("redis", "changeit".toCharArray()).getEncoded());
+        pem(
+                "key.pem",
+                "PRIVATE KEY",
+                keys.getKey("redis", "changeit".toCharArray()).getEncoded());
         return store;
     }
 
     private void pem(String file, String label, byte[] content) throws IOException {
         String text = Base64.getMimeEncoder().encodeToString(content);
-        Files.writeString(dir.resolve(file), "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n");
+        Files.writeString(
+                dir.resolve(file), "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n");
     }
 
     private static String trace(Throwable thrown) {

@@ -55,7 +55,8 @@ public final class SeededRedis implements AutoCloseable {
     /** Leaves only the declarations, and progress on the event clock up to {@link #AS_OF}. */
     public void reset() {
         commands.flushall();
-        SHOP.aggregations().forEach(aggregation -> declare(entry(aggregation.id().name())));
+        SHOP.aggregations()
+                .forEach(aggregation -> declare(entry(aggregation.id().name())));
         progress("event", AS_OF);
     }
 
@@ -64,11 +65,19 @@ public final class SeededRedis implements AutoCloseable {
     }
 
     public void progress(String clock, @Nullable Instant asOf) {
-        List<String> fields = SHOP.aggregations().stream().map(one -> Keys.field(one.id())).toList();
-        Counts counts = new Counts(7, 2, 1, Map.of("broken JSON", 1L),
+        List<String> fields =
+                SHOP.aggregations().stream().map(one -> Keys.field(one.id())).toList();
+        Counts counts = new Counts(
+                7,
+                2,
+                1,
+                Map.of("broken JSON", 1L),
                 Map.of(Keys.field(entry("pages").id()), new Counts.Tally(0, Map.of("target", 2L))));
         Long millis = asOf == null ? null : asOf.toEpochMilli();
-        commands.hset(Keys.PROGRESS, RUN, Json.write(new Progress(Keys.FORMAT, "podium", clock, millis, 1000, 5L, counts, fields)));
+        commands.hset(
+                Keys.PROGRESS,
+                RUN,
+                Json.write(new Progress(Keys.FORMAT, "podium", clock, millis, 1000, 5L, counts, fields)));
     }
 
     public static CatalogEntry entry(String name) {
@@ -85,9 +94,11 @@ public final class SeededRedis implements AutoCloseable {
     }
 
     public void rows(String key, Map<String, ? extends Number> metrics) {
-        commands.zadd(key, metrics.entrySet().stream()
-                .flatMap(row -> Stream.of(row.getValue().doubleValue(), row.getKey()))
-                .toArray());
+        commands.zadd(
+                key,
+                metrics.entrySet().stream()
+                        .flatMap(row -> Stream.of(row.getValue().doubleValue(), row.getKey()))
+                        .toArray());
     }
 
     public void properties(String key, String value, Map<String, String> properties) {
@@ -97,7 +108,10 @@ public final class SeededRedis implements AutoCloseable {
     /** Writes a cell of a rollup, and returns its member. */
     public String cell(String rollup, String entity, Instant start, String sum, long count, String... values) {
         String member = Cell.member(start.toEpochMilli(), entry(rollup).splits(), List.of(values));
-        commands.hset(key(rollup, entity) + Keys.PROPERTIES_SUFFIX, member, new Cell.Totals(new BigDecimal(sum), count).format());
+        commands.hset(
+                key(rollup, entity) + Keys.PROPERTIES_SUFFIX,
+                member,
+                new Cell.Totals(new BigDecimal(sum), count).format());
         commands.zadd(key(rollup, entity), (double) Cell.score(start.toEpochMilli()), member);
         return member;
     }

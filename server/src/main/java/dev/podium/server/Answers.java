@@ -26,7 +26,9 @@ final class Answers {
             int count,
             @Nullable String offset,
             @Nullable Instant asOf,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String warning) {
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String warning) {
         static Topks of(Page page, @Nullable String warning) {
             return new Topks(Ranked.of(page.rows()), page.rows().size(), page.cursor(), page.asOf(), warning);
         }
@@ -37,7 +39,9 @@ final class Answers {
             long size,
             List<Ranked> topks,
             @Nullable Instant asOf,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String warning) {}
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String warning) {}
 
     record StepRows(String name, List<Map<String, Object>> data, int rows) {}
 }

@@ -51,7 +51,9 @@ final class EnvelopeChecker {
 
     /** Like the job's, it serves all tables of the topic. */
     private EventParser parser(String topic) {
-        return parsers.computeIfAbsent(topic, first -> new EventParser(requireNonNull(declarations.topics().get(topic))));
+        return parsers.computeIfAbsent(
+                topic,
+                first -> new EventParser(requireNonNull(declarations.topics().get(topic))));
     }
 
     private Table table(Heading heading) {
@@ -77,10 +79,18 @@ final class EnvelopeChecker {
     /** The names in an envelope, as written. */
     private static final class Heading {
         boolean envelope;
-        @Nullable String database;
-        @Nullable String table;
-        @Nullable String source;
-        @Nullable String target;
+
+        @Nullable
+        String database;
+
+        @Nullable
+        String table;
+
+        @Nullable
+        String source;
+
+        @Nullable
+        String target;
 
         static Heading of(byte[] item) {
             Heading heading = new Heading();

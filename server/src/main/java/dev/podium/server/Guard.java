@@ -46,7 +46,10 @@ final class Guard {
         }
         if (access == Route.Access.WRITE) {
             admitWrite(request);
-        } else if (access == Route.Access.READ && readToken != null && !bears(request, readToken) && !bears(request, writeToken)) {
+        } else if (access == Route.Access.READ
+                && readToken != null
+                && !bears(request, readToken)
+                && !bears(request, writeToken)) {
             throw unauthorized("read");
         }
     }
@@ -54,8 +57,10 @@ final class Guard {
     /** A web page could otherwise point a name of its own at 127.0.0.1, and read as if it were this server's page. */
     private void checkHost(String named) {
         if (!LOOPBACK.matcher(named).matches() && !named.equalsIgnoreCase(host)) {
-            throw new Refusal(403, "the Host header is " + Text.quoted(named)
-                    + "; use localhost, or set PODIUM_READ_TOKEN to serve under another name");
+            throw new Refusal(
+                    403,
+                    "the Host header is " + Text.quoted(named)
+                            + "; use localhost, or set PODIUM_READ_TOKEN to serve under another name");
         }
     }
 
@@ -64,13 +69,15 @@ final class Guard {
             throw new Refusal(403, "this server is read-only");
         }
         if (writeToken == null && readToken != null) {
-            throw new Refusal(403, "this server has a read token and no write token; set PODIUM_WRITE_TOKEN to accept writes");
+            throw new Refusal(
+                    403, "this server has a read token and no write token; set PODIUM_WRITE_TOKEN to accept writes");
         }
         if (writeToken != null && !bears(request, writeToken)) {
             throw bears(request, readToken) ? new Refusal(403, "the read token cannot write") : unauthorized("write");
         }
         // A page of another origin cannot send this type without asking first, and nothing here says yes.
-        String type = requireNonNullElse(request.contentType(), "").split(";", 2)[0].strip();
+        String type =
+                requireNonNullElse(request.contentType(), "").split(";", 2)[0].strip();
         if (!type.equalsIgnoreCase(Wire.MEDIA_TYPE)) {
             throw new Refusal(415, "a write needs the header Content-Type: " + Wire.MEDIA_TYPE);
         }
@@ -81,7 +88,8 @@ final class Guard {
         String header = requireNonNullElse(request.header("Authorization"), "");
         return token != null
                 && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                && MessageDigest.isEqual(header.substring(BEARER.length()).strip().getBytes(UTF_8), token);
+                && MessageDigest.isEqual(
+                        header.substring(BEARER.length()).strip().getBytes(UTF_8), token);
     }
 
     private static Refusal unauthorized(String kind) {

@@ -56,7 +56,9 @@ final class ItemSplitter {
             throw Refusal.bad("the body is not UTF-8 text");
         }
         json.skipChildren();
-        return object ? Arrays.copyOfRange(body, start, (int) json.currentLocation().getByteOffset()) : new byte[0];
+        return object
+                ? Arrays.copyOfRange(body, start, (int) json.currentLocation().getByteOffset())
+                : new byte[0];
     }
 
     private static Refusal misshapen() {

@@ -46,11 +46,17 @@ final class JsonFaults {
     private static String cause(MismatchedInputException fault) {
         if (fault instanceof UnrecognizedPropertyException unknown) {
             return "is not known; the keys are "
-                    + unknown.getKnownPropertyIds().stream().map(String::valueOf).sorted().collect(Collectors.joining(", "));
+                    + unknown.getKnownPropertyIds().stream()
+                            .map(String::valueOf)
+                            .sorted()
+                            .collect(Collectors.joining(", "));
         }
         if (fault instanceof InvalidTypeIdException untyped) {
             return "needs a type, one of "
-                    + Stream.of(untyped.getBaseType().getRawClass().getAnnotation(JsonSubTypes.class).value())
+                    + Stream.of(untyped.getBaseType()
+                                    .getRawClass()
+                                    .getAnnotation(JsonSubTypes.class)
+                                    .value())
                             .map(JsonSubTypes.Type::name)
                             .collect(Collectors.joining(", "));
         }
@@ -61,6 +67,8 @@ final class JsonFaults {
         if (wanted == String.class) {
             return "must be a single value";
         }
-        return wanted == Integer.class ? "must be a whole number" : wanted == Boolean.class ? "must be true or false" : "must be an object";
+        return wanted == Integer.class
+                ? "must be a whole number"
+                : wanted == Boolean.class ? "must be true or false" : "must be an object";
     }
 }

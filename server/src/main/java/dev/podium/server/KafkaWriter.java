@@ -53,7 +53,8 @@ final class KafkaWriter {
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         // Kafka raises a default that is too short for the other timeouts, but refuses a given one.
-        if (!properties.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG) && !properties.containsKey(ProducerConfig.LINGER_MS_CONFIG)) {
+        if (!properties.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)
+                && !properties.containsKey(ProducerConfig.LINGER_MS_CONFIG)) {
             settings.putIfAbsent(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 5000);
         }
         try {
@@ -61,7 +62,9 @@ final class KafkaWriter {
         } catch (KafkaException unusable) {
             // Other causes can quote the JAAS configuration, and with it a password.
             throw new StartException("The Kafka client's settings cannot be used: "
-                    + (Failure.root(unusable) instanceof ConfigException named ? named.getMessage() : "check those for SASL and TLS"));
+                    + (Failure.root(unusable) instanceof ConfigException named
+                            ? named.getMessage()
+                            : "check those for SASL and TLS"));
         }
     }
 
@@ -71,7 +74,8 @@ final class KafkaWriter {
         for (Outcome outcome : outcomes) {
             ProducerRecord<byte[], byte[]> message = outcome.message();
             if (message != null) {
-                byTopic.computeIfAbsent(message.topic(), first -> new ArrayList<>()).add(outcome);
+                byTopic.computeIfAbsent(message.topic(), first -> new ArrayList<>())
+                        .add(outcome);
             }
         }
         List<String> failures = new ArrayList<>();
@@ -134,7 +138,8 @@ final class KafkaWriter {
         for (int i = 0; i < items.size(); i++) {
             Throwable failure = failure(acks.get(i));
             if (failure != null) {
-                String reason = Text.printable("Kafka did not acknowledge the write to " + topic + ": " + failure.getMessage());
+                String reason =
+                        Text.printable("Kafka did not acknowledge the write to " + topic + ": " + failure.getMessage());
                 items.get(i).end(Outcome.Status.ERROR, reason);
                 outage = failure instanceof RecordTooLargeException ? outage : reason;
             }

@@ -28,9 +28,12 @@ final class Listener {
             "Content-Security-Policy",
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
                     + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
-            "X-Content-Type-Options", "nosniff",
-            "Referrer-Policy", "no-referrer",
-            "Cache-Control", "no-store");
+            "X-Content-Type-Options",
+            "nosniff",
+            "Referrer-Policy",
+            "no-referrer",
+            "Cache-Control",
+            "no-store");
 
     private Listener() {}
 
@@ -41,7 +44,8 @@ final class Listener {
         try {
             return InetAddress.getByName(host);
         } catch (UnknownHostException unknown) {
-            throw new StartException("HTTP cannot listen on " + host + ": no such host. Give an address of this machine.");
+            throw new StartException(
+                    "HTTP cannot listen on " + host + ": no such host. Give an address of this machine.");
         }
     }
 

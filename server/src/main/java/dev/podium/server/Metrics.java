@@ -53,7 +53,8 @@ final class Metrics {
     }
 
     void item(String route, Outcome.Status status) {
-        registry.counter("podium.http.items", "route", route, "status", status.name()).increment();
+        registry.counter("podium.http.items", "route", route, "status", status.name())
+                .increment();
     }
 
     synchronized void scrape(Context request) {
@@ -65,12 +66,21 @@ final class Metrics {
             redisUp.set(0);
         }
         asOf.register(rows, true);
-        request.contentType("text/plain; version=0.0.4; charset=utf-8").result(registry.scrape().getBytes(UTF_8));
+        request.contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(registry.scrape().getBytes(UTF_8));
     }
 
     private static MultiGauge.Row<?> asOf(Declared one) {
         Instant asOf = requireNonNullElse(one.asOf(), Instant.EPOCH);
-        Tags tags = Tags.of("type", Overview.kind(one).name(), "database", one.database(), "table", one.table(), "name", one.name());
+        Tags tags = Tags.of(
+                "type",
+                Overview.kind(one).name(),
+                "database",
+                one.database(),
+                "table",
+                one.table(),
+                "name",
+                one.name());
         return MultiGauge.Row.of(tags, asOf.toEpochMilli() / 1000.0);
     }
 

@@ -12,7 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A ranking narrowed as a request asks. What the request leaves out reads as the empty string, with a warning. */
-record Narrowed(Ranking ranking, @Nullable Instant asOf, @Nullable String warning) {
+record Narrowed(
+        Ranking ranking, @Nullable Instant asOf, @Nullable String warning) {
     static Narrowed of(Ranking whole, @Nullable String entity, @Nullable Map<String, @Nullable String> values) {
         Declared declared = whole.describe();
         Ranking ranking = whole.of(requireNonNullElse(entity, ""));

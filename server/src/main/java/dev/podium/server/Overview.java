@@ -50,8 +50,13 @@ record Overview(Podium reader, List<Table> tables) {
         Kind wanted = type == null ? null : Refusal.oneOf(Kind.class, type, "type");
         Stream<Metadata> inRedis = reader.declared().stream()
                 .map(one -> new Metadata(kind(one), one.database(), one.table(), one.dedupeFields()));
-        Stream<Metadata> here = tables.stream().flatMap(table -> table.aggregations().stream()
-                .map(one -> new Metadata(one.id().kind(), table.database(), table.name(), table.schema().identity())));
+        Stream<Metadata> here = tables.stream()
+                .flatMap(table -> table.aggregations().stream()
+                        .map(one -> new Metadata(
+                                one.id().kind(),
+                                table.database(),
+                                table.name(),
+                                table.schema().identity())));
         Map<List<Object>, Metadata> items = new LinkedHashMap<>();
         Stream.concat(inRedis, here)
                 .filter(item -> wanted == null || item.type == wanted)
@@ -61,7 +66,8 @@ record Overview(Podium reader, List<Table> tables) {
 
     Object declarations() {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        return new Listed(now, reader.declared().stream().map(one -> item(one, now)).toList());
+        return new Listed(
+                now, reader.declared().stream().map(one -> item(one, now)).toList());
     }
 
     Object ready() {

@@ -20,7 +20,8 @@ final class Parameters {
         try {
             UrlEncoded.decodeTo(
                     requireNonNullElse(request.queryString(), ""),
-                    (name, value) -> given.computeIfAbsent(name, first -> new ArrayList<>()).add(value),
+                    (name, value) -> given.computeIfAbsent(name, first -> new ArrayList<>())
+                            .add(value),
                     UTF_8);
         } catch (IllegalArgumentException broken) {
             throw Refusal.bad("the query string is not percent-encoded UTF-8");

@@ -59,7 +59,8 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
                     ranking = ranking.where(split.getKey(), requireNonNullElse(split.getValue(), ""));
                 }
             }
-            Step step = Step.of(required(name, at + "name"), ranking, requireNonNullElse(limit, ReadHandlers.DEFAULT_LIMIT));
+            Step step = Step.of(
+                    required(name, at + "name"), ranking, requireNonNullElse(limit, ReadHandlers.DEFAULT_LIMIT));
             if (entity != null) {
                 step = entity.apply(step, at + "entity.");
             }
@@ -70,7 +71,11 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
         }
     }
 
-    record Entity(@Nullable String type, @Nullable List<String> value, @Nullable String ref, @Nullable String field) {
+    record Entity(
+            @Nullable String type,
+            @Nullable List<String> value,
+            @Nullable String ref,
+            @Nullable String field) {
         Step apply(Step step, String at) {
             return switch (oneOf(EntityType.class, type, at + "type")) {
                 case VALUE -> value == null ? step : step.entities(value);
@@ -91,7 +96,12 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             Step.Order first = order == null ? Step.Order.DESC : oneOf(Step.Order.class, order, at + "order");
             int kept = requireNonNullElse(limit, MAX_LIMIT);
             return switch (oneOf(AggregatorType.class, type, at + "type")) {
-                case SUM -> step.sum(required(valueField, at + "valueField"), requireNonNullElse(keyFields, List.of()), first, kept);
+                case SUM ->
+                    step.sum(
+                            required(valueField, at + "valueField"),
+                            requireNonNullElse(keyFields, List.of()),
+                            first,
+                            kept);
                 case COUNT -> step.count(required(field, at + "field"), first, kept);
             };
         }

@@ -27,7 +27,11 @@ record RankingSweep(@Nullable Item item) implements SweepItem {
     @Override
     public Outcome outcome() {
         Item row = row();
-        return new Outcome().name("database", row.database).name("table", row.table).name("topk", row.topk).name("entity", row.entity);
+        return new Outcome()
+                .name("database", row.database)
+                .name("table", row.table)
+                .name("topk", row.topk)
+                .name("entity", row.entity);
     }
 
     @Override
@@ -57,8 +61,12 @@ record RankingSweep(@Nullable Item item) implements SweepItem {
         }
         if (values.size() != fields.size()) {
             throw Refusal.bad("item.dimensionValues is " + Text.quoted(joined) + ", but must be "
-                    + (fields.isEmpty() ? "empty, since nothing splits the ranking" : "the values of " + Keys.join(fields)));
+                    + (fields.isEmpty()
+                            ? "empty, since nothing splits the ranking"
+                            : "the values of " + Keys.join(fields)));
         }
-        return values.stream().map(value -> SweepItem.value(value, "item.dimensionValues")).toList();
+        return values.stream()
+                .map(value -> SweepItem.value(value, "item.dimensionValues"))
+                .toList();
     }
 }

@@ -34,7 +34,8 @@ record ReadHandlers(Podium reader) {
 
     Object topksByQuery(Context request) {
         Parameters given = new Parameters(request, List.of("entity", "where", "limit", "offset"));
-        return topks(request, new TopksRequest(given.text("entity"), given.where(), given.limit(), given.text("offset")));
+        return topks(
+                request, new TopksRequest(given.text("entity"), given.where(), given.limit(), given.text("offset")));
     }
 
     private Object topks(Context request, TopksRequest asked) {
@@ -75,7 +76,8 @@ record ReadHandlers(Podium reader) {
     Object query(Context request) {
         List<Step> steps = Wire.read(request, QueryRequest.class).steps(reader);
         return new Wire.Items(reader.query(steps).entrySet().stream()
-                .map(step -> new Answers.StepRows(step.getKey(), step.getValue(), step.getValue().size()))
+                .map(step -> new Answers.StepRows(
+                        step.getKey(), step.getValue(), step.getValue().size()))
                 .toList());
     }
 

@@ -15,15 +15,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param openFrom the start of the interval that holds the watermark, if there is one
  */
-record RecentRange(String interval, int count, Instant from, Instant to, @Nullable Instant openFrom) {
-    private static final Map<Grain, Integer> COUNTS = Map.of(
-            Grain.SECOND, 60, Grain.MINUTE, 60, Grain.HOUR, 48, Grain.DAY, 30, Grain.WEEK, 26, Grain.MONTH, 12);
+record RecentRange(
+        String interval,
+        int count,
+        Instant from,
+        Instant to,
+        @Nullable Instant openFrom) {
+    private static final Map<Grain, Integer> COUNTS =
+            Map.of(Grain.SECOND, 60, Grain.MINUTE, 60, Grain.HOUR, 48, Grain.DAY, 30, Grain.WEEK, 26, Grain.MONTH, 12);
 
     /** One for each interval that the rollup's buckets make up, shortest first. */
     static List<RecentRange> of(Declared.Buckets terms, Instant now) {
         Buckets own = new Buckets(Grain.valueOf(terms.length().name()), terms.zone());
         // The oldest bucket may be past retention by the time that the query arrives.
-        long earliest = terms.oldest() == null ? Long.MIN_VALUE : Math.min(own.end(terms.oldest().toEpochMilli()), own.start(now.toEpochMilli()));
+        long earliest = terms.oldest() == null
+                ? Long.MIN_VALUE
+                : Math.min(own.end(terms.oldest().toEpochMilli()), own.start(now.toEpochMilli()));
         return own.grain().makesUp().stream()
                 .map(grain -> last(new Buckets(grain, terms.zone()), now.toEpochMilli(), earliest, terms.watermark()))
                 .toList();
@@ -37,7 +44,10 @@ record RecentRange(String interval, int count, Instant from, Instant to, @Nullab
             from = intervals.start(from - 1);
         }
         return new RecentRange(
-                intervals.grain().word(), count, Instant.ofEpochMilli(Math.max(from, earliest)), Instant.ofEpochMilli(to),
- watermark == null ? null : Instant.ofEpochMilli(intervals.start(watermark.toEpochMilli())));
+                intervals.grain().word(),
+                count,
+                Instant.ofEpochMilli(Math.max(from, earliest)),
+                Instant.ofEpochMilli(to),
+                watermark == null ? null : Instant.ofEpochMilli(intervals.start(watermark.toEpochMilli())));
     }
 }

@@ -51,7 +51,8 @@ record RollupRequest(
             }
             return time.toInstant();
         } catch (DateTimeParseException unreadable) {
-            throw Refusal.bad(place + " is " + Text.quoted(given) + "; write an instant with its offset, as in 2026-01-01T00:00:00Z");
+            throw Refusal.bad(place + " is " + Text.quoted(given)
+                    + "; write an instant with its offset, as in 2026-01-01T00:00:00Z");
         }
     }
 }

@@ -32,7 +32,11 @@ record RollupSweep(@Nullable Item item) implements SweepItem {
     @Override
     public Outcome outcome() {
         Item cell = cell();
-        return new Outcome().name("database", cell.database).name("table", cell.table).name("rollup", cell.rollup).name("entity", cell.entity);
+        return new Outcome()
+                .name("database", cell.database)
+                .name("table", cell.table)
+                .name("rollup", cell.rollup)
+                .name("entity", cell.entity);
     }
 
     @Override

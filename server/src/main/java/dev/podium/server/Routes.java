@@ -41,8 +41,16 @@ final class Routes {
                 new Route(POST, ROLLUP, READ, json(reads::rollup)),
                 new Route(GET, ROLLUP + "/samples", READ, json(reads::rollupSamples)),
                 new Route(POST, "/graph/v3/query", READ, json(reads::query)),
-                new Route(POST, API + "/aggregate", WRITE, json(request -> requireNonNull(writes).aggregate(request))),
-                new Route(POST, API + "/sweep", WRITE, json(request -> requireNonNull(writes).sweep(request))),
+                new Route(
+                        POST,
+                        API + "/aggregate",
+                        WRITE,
+                        json(request -> requireNonNull(writes).aggregate(request))),
+                new Route(
+                        POST,
+                        API + "/sweep",
+                        WRITE,
+                        json(request -> requireNonNull(writes).sweep(request))),
                 new Route(GET, "/health/live", ANYONE, json(request -> Map.of("status", "UP"))),
                 new Route(GET, "/health/ready", ANYONE, json(request -> overview.ready())),
                 new Route(GET, "/metrics", READ, metrics::scrape),
@@ -61,7 +69,11 @@ final class Routes {
     }
 
     private static Route file(String path, String resource, String type) {
-        return new Route(GET, path, ANYONE, request -> request.contentType(type)
-                .result(requireNonNull(Routes.class.getResourceAsStream(resource))));
+        return new Route(
+                GET,
+                path,
+                ANYONE,
+                request ->
+                        request.contentType(type).result(requireNonNull(Routes.class.getResourceAsStream(resource))));
     }
 }

@@ -42,7 +42,8 @@ sealed interface SweepItem permits RankingSweep, RollupSweep {
             if (declared.isEmpty()) {
                 outcome.end(Outcome.Status.SKIPPED, null);
             } else {
-                outcome.send(topics.control(), null, item.toSweep(declared.get()).toMessage());
+                outcome.send(
+                        topics.control(), null, item.toSweep(declared.get()).toMessage());
             }
         } catch (Refusal refused) {
             outcome.end(Outcome.Status.ERROR, refused.getMessage());

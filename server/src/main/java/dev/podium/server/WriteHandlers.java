@@ -22,7 +22,8 @@ record WriteHandlers(Declarations declarations, Topics topics, KafkaWriter kafka
     }
 
     private Object write(String route, Context request, Function<byte[], Outcome> check) {
-        List<Outcome> outcomes = ItemSplitter.split(Wire.body(request)).stream().map(check).toList();
+        List<Outcome> outcomes =
+                ItemSplitter.split(Wire.body(request)).stream().map(check).toList();
         kafka.deliver(outcomes);
         outcomes.forEach(outcome -> metrics.item(route, outcome.status()));
         return new Wire.Items(outcomes.stream().map(Outcome::result).toList());

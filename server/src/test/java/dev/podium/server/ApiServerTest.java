@@ -35,9 +35,14 @@ class ApiServerTest extends OnRedis {
     @Test
     void openApiListsExactlyTheRoutes() {
         List<String> documented = new ArrayList<>();
-        client.get("/openapi.json").json().get("paths").forEachEntry((path, operations) -> operations.propertyStream()
-                .filter(operation -> !operation.getKey().equals("parameters"))
-                .forEach(operation -> documented.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path)));
+        client.get("/openapi.json")
+                .json()
+                .get("paths")
+                .forEachEntry((path, operations) -> operations
+                        .propertyStream()
+                        .filter(operation -> !operation.getKey().equals("parameters"))
+                        .forEach(
+                                operation -> documented.add(operation.getKey().toUpperCase(Locale.ROOT) + " " + path)));
 
         assertThat(Routes.all(reader, null, new Metrics(reader)))
                 .filteredOn(route -> !route.path().matches("/|/page/.*"))
@@ -47,7 +52,9 @@ class ApiServerTest extends OnRedis {
 
     @Test
     void portInUseIsOneLine() {
-        assertThatThrownBy(() -> ApiServer.builder(reader).listen("127.0.0.1", server.port()).start())
+        assertThatThrownBy(() -> ApiServer.builder(reader)
+                        .listen("127.0.0.1", server.port())
+                        .start())
                 .isInstanceOf(StartException.class)
                 .hasMessageContainingAll("127.0.0.1:" + server.port(), "in use", "choose another");
     }
@@ -61,12 +68,20 @@ class ApiServerTest extends OnRedis {
 
             nobody.get(API + "/metadata").fails(401, "read token");
             nobody.get("/metrics").fails(401, "read token");
-            nobody.with("Authorization", "Bearer r-secre").get(API + "/metadata").fails(401, "read token");
+            nobody.with("Authorization", "Bearer r-secre")
+                    .get(API + "/metadata")
+                    .fails(401, "read token");
             nobody.post(API + "/sweep", NO_ITEMS).fails(401, "write token");
             reading.post(API + "/aggregate", NO_ITEMS).fails(403, "cannot write");
-            writing.with("Content-Type", "text/plain").post(API + "/aggregate", NO_ITEMS).fails(415, "application/json");
-            assertThat(List.of(nobody.get("/"), nobody.get("/health/ready"), reading.get(API + "/metadata"),
-                            writing.get(API + "/metadata"), writing.post(API + "/aggregate", NO_ITEMS)))
+            writing.with("Content-Type", "text/plain")
+                    .post(API + "/aggregate", NO_ITEMS)
+                    .fails(415, "application/json");
+            assertThat(List.of(
+                            nobody.get("/"),
+                            nobody.get("/health/ready"),
+                            reading.get(API + "/metadata"),
+                            writing.get(API + "/metadata"),
+                            writing.post(API + "/aggregate", NO_ITEMS)))
                     .extracting(Client.Answer::status)
                     .containsOnly(200);
             assertThat(nobody.raw("GET / HTTP/1.1\nHost: podium.test\n\n")).startsWith("HTTP/1.1 200");
@@ -84,15 +99,26 @@ class ApiServerTest extends OnRedis {
     void warnsOnlyBeyondLoopbackWithoutAToken() {
         assertThat(server.warning()).isEmpty();
         assertThat(new Guard("0.0.0.0", false, "r", null, true).warning()).isEmpty();
-        assertThat(new Guard("0.0.0.0", false, null, null, true).warning()).get().asString().contains("read and write");
-        assertThat(new Guard("0.0.0.0", false, null, "w", true).warning()).get().asString().endsWith("read; set PODIUM_READ_TOKEN");
+        assertThat(new Guard("0.0.0.0", false, null, null, true).warning())
+                .get()
+                .asString()
+                .contains("read and write");
+        assertThat(new Guard("0.0.0.0", false, null, "w", true).warning())
+                .get()
+                .asString()
+                .endsWith("read; set PODIUM_READ_TOKEN");
     }
 
     @Test
     void pageIsUnderAStrictPolicyAndNoOtherOriginIsAllowed() {
-        HttpResponse<String> page = client.with("Origin", "http://other.test").get("/").response();
+        HttpResponse<String> page =
+                client.with("Origin", "http://other.test").get("/").response();
 
-        assertThat(page.headers().firstValue("Content-Security-Policy")).get().asString().startsWith("default-src 'none'").doesNotContain("unsafe");
+        assertThat(page.headers().firstValue("Content-Security-Policy"))
+                .get()
+                .asString()
+                .startsWith("default-src 'none'")
+                .doesNotContain("unsafe");
         assertThat(page.headers().firstValue("Access-Control-Allow-Origin")).isEmpty();
     }
 
@@ -106,7 +132,9 @@ class ApiServerTest extends OnRedis {
             down.fails(503, "refused");
             assertThat(down.text()).doesNotContain("hunter2");
             caller.get("/health/ready").fails(503, "Redis");
-            assertThat(caller.send("HEAD", "/health/ready", HttpRequest.BodyPublishers.noBody()).status()).isEqualTo(503);
+            assertThat(caller.send("HEAD", "/health/ready", HttpRequest.BodyPublishers.noBody())
+                            .status())
+                    .isEqualTo(503);
             caller.get("/health/live").is("{'status':'UP'}");
             assertThat(caller.get("/metrics").text()).contains("podium_redis_up 0.0");
 
@@ -122,11 +150,13 @@ class ApiServerTest extends OnRedis {
     void requestInFlightIsAnsweredWhileTheServerStops() throws IOException {
         ApiServer stopping = ApiServer.builder(reader).start();
         Client caller = new Client(stopping);
-        try (Socket socket = caller.open("POST " + TABLE + "/topks/trending HTTP/1.1\nHost: localhost\nExpect: 100-continue\nContent-Length: 2\n\n")) {
+        try (Socket socket = caller.open("POST " + TABLE
+                + "/topks/trending HTTP/1.1\nHost: localhost\nExpect: 100-continue\nContent-Length: 2\n\n")) {
             BufferedReader answer = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
             assertThat(answer.readLine()).contains("100 Continue");
             CompletableFuture<Void> stopped = CompletableFuture.runAsync(stopping::close);
-            await().pollInterval(Duration.ofMillis(10)).until(() -> catchThrowable(() -> caller.open("").close()) != null);
+            await().pollInterval(Duration.ofMillis(10))
+                    .until(() -> catchThrowable(() -> caller.open("").close()) != null);
 
             socket.getOutputStream().write("{}".getBytes(UTF_8));
 
@@ -137,6 +167,9 @@ class ApiServerTest extends OnRedis {
 
     private ApiServer.Builder writable() {
         return ApiServer.builder(reader)
-                .writes(SeededRedis.SHOP, Map.of("bootstrap.servers", "127.0.0.1:" + Ports.free()), new Topics("podium."));
+                .writes(
+                        SeededRedis.SHOP,
+                        Map.of("bootstrap.servers", "127.0.0.1:" + Ports.free()),
+                        new Topics("podium."));
     }
 }

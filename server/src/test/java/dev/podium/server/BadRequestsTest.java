@@ -38,8 +38,13 @@ class BadRequestsTest extends OnRedis {
     }
 
     @ParameterizedTest
-    @CsvSource({"limit=ten,whole number", "where=category,FIELD=VALUE", "entiti=a,the parameters are", "entity=%ff,UTF-8",
-        "entity=a&entity=b,more than once"})
+    @CsvSource({
+        "limit=ten,whole number",
+        "where=category,FIELD=VALUE",
+        "entiti=a,the parameters are",
+        "entity=%ff,UTF-8",
+        "entity=a&entity=b,more than once"
+    })
     void badQueryStringIsRefused(String query, String words) {
         client.get(TABLE + "/topks/spent?" + query).fails(400, words);
     }
@@ -48,14 +53,16 @@ class BadRequestsTest extends OnRedis {
     void badStepIsNamedByItsPlace() {
         client.post("/graph/v3/query", "{}").fails(400, "fetch is missing");
         client.post("/graph/v3/query", "{'fetch': [{'type': 'SCAN'}]}").fails(400, "fetch[0].type", "TOPK");
-        client.post("/graph/v3/query", "{'fetch': [{'type': 'TOPK', 'entity': {'value': [{}]}}]}").fails(400, "fetch[0].entity.value[0]");
+        client.post("/graph/v3/query", "{'fetch': [{'type': 'TOPK', 'entity': {'value': [{}]}}]}")
+                .fails(400, "fetch[0].entity.value[0]");
     }
 
     @Test
     void unknownRoutesAndMethodsGetTheSameKindOfError() throws IOException {
         client.get("/nope").fails(404, "/openapi.json");
         client.get("/graph/v3/query").fails(405, "GET");
-        assertThat(client.raw("GET /%zz HTTP/1.1\nHost: localhost\n\n")).contains("{\"status\":400,\"error\":\"Bad Request\"");
+        assertThat(client.raw("GET /%zz HTTP/1.1\nHost: localhost\n\n"))
+                .contains("{\"status\":400,\"error\":\"Bad Request\"");
     }
 
     @Test
@@ -68,7 +75,10 @@ class BadRequestsTest extends OnRedis {
     void bodyOfNoStatedLengthIsCutAtTheLimit() {
         byte[] spaces = " ".repeat(Wire.BODY_BYTES + 1).getBytes(UTF_8);
 
-        client.send("POST", TABLE + "/topks/items", HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(spaces)))
+        client.send(
+                        "POST",
+                        TABLE + "/topks/items",
+                        HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(spaces)))
                 .fails(413, "16 MiB");
     }
 
@@ -79,8 +89,16 @@ class BadRequestsTest extends OnRedis {
     }
 
     @ParameterizedTest
-    @CsvSource({"localhost:1,200", "127.0.0.1,200", "[::1]:1,200", "podium.test,403", "localhost.test,403", "127.0.0.1.test,403"})
+    @CsvSource({
+        "localhost:1,200",
+        "127.0.0.1,200",
+        "[::1]:1,200",
+        "podium.test,403",
+        "localhost.test,403",
+        "127.0.0.1.test,403"
+    })
     void loopbackAnswersOnlyToItsOwnNames(String host, int status) throws IOException {
-        assertThat(client.raw("GET " + Client.API + "/metadata HTTP/1.1\nHost: " + host + "\n\n")).startsWith("HTTP/1.1 " + status);
+        assertThat(client.raw("GET " + Client.API + "/metadata HTTP/1.1\nHost: " + host + "\n\n"))
+                .startsWith("HTTP/1.1 " + status);
     }
 }

@@ -21,7 +21,8 @@ import java.util.Map;
 record Client(int port, Map<String, String> headers) {
     static final String API = "/aggregations/v1";
     static final String TABLE = API + "/databases/shop/tables/purchases";
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     record Answer(int status, String text, HttpResponse<String> response) {
         JsonNode json() {
@@ -34,7 +35,9 @@ record Client(int port, Map<String, String> headers) {
 
         void fails(int expected, String... words) {
             assertThat(status).as(text).isEqualTo(expected);
-            assertThat(json().get("message").asText()).contains(words).doesNotContain("Exception", "java.", "dev.podium");
+            assertThat(json().get("message").asText())
+                    .contains(words)
+                    .doesNotContain("Exception", "java.", "dev.podium");
         }
 
         List<String> each(String field) {
@@ -68,9 +71,11 @@ record Client(int port, Map<String, String> headers) {
 
     Answer send(String method, String path, HttpRequest.BodyPublisher body) {
         URI uri = URI.create("http://127.0.0.1:" + port + path);
-        HttpRequest.Builder request = HttpRequest.newBuilder(uri).method(method, body).timeout(Duration.ofSeconds(30));
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(uri).method(method, body).timeout(Duration.ofSeconds(30));
         headers.forEach(request::header);
-        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
         Answer answer = new Answer(response.statusCode(), response.body(), response);
         if (!method.equals("HEAD") && (answer.status != 200 || answer.text.startsWith("{"))) {
             OpenApi.check(method, uri.getRawPath(), answer.status, answer.json());

@@ -19,7 +19,9 @@ final class OpenApi {
     private OpenApi() {}
 
     static void check(String method, String path, int status, JsonNode answer) {
-        JsonNode response = status == 200 ? operation(method, path).at("/responses/200") : DOCUMENT.at("/components/responses/Error");
+        JsonNode response = status == 200
+                ? operation(method, path).at("/responses/200")
+                : DOCUMENT.at("/components/responses/Error");
         assertValid(response, answer);
     }
 
@@ -28,13 +30,18 @@ final class OpenApi {
     }
 
     private static void assertValid(JsonNode holder, JsonNode json) {
-        ObjectNode schema = holder.requiredAt("/content/application~1json/schema").deepCopy();
+        ObjectNode schema =
+                holder.requiredAt("/content/application~1json/schema").deepCopy();
         schema.set("components", DOCUMENT.get("components"));
-        assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012).getSchema(schema).validate(json)).isEmpty();
+        assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
+                        .getSchema(schema)
+                        .validate(json))
+                .isEmpty();
     }
 
     private static JsonNode operation(String method, String path) {
-        return DOCUMENT.get("paths").propertyStream()
+        return DOCUMENT.get("paths")
+                .propertyStream()
                 .filter(route -> path.matches(route.getKey().replaceAll("\\{\\w+}", "[^/]+")))
                 .findFirst()
                 .orElseThrow()

@@ -39,7 +39,8 @@ class PageTest extends OnRedis {
 
     @BeforeAll
     void launch() {
-        Path chromium = Pattern.compile(File.pathSeparator).splitAsStream(System.getenv("PATH"))
+        Path chromium = Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv("PATH"))
                 .map(dir -> Path.of(dir, "chromium"))
                 .filter(Files::isExecutable)
                 .findFirst()
@@ -95,7 +96,9 @@ class PageTest extends OnRedis {
 
     @Test
     void worksWithAKeyboardAlone() {
-        redis.rows(key("buyers", "fig"), IntStream.range(0, 30).boxed().collect(Collectors.toMap(n -> "u" + n, n -> n + 1)));
+        redis.rows(
+                key("buyers", "fig"),
+                IntStream.range(0, 30).boxed().collect(Collectors.toMap(n -> "u" + n, n -> n + 1)));
         open(server, "#topk/shop/purchases/trending");
         assertThat(page.locator("#result")).containsText("No rows");
 
@@ -120,8 +123,10 @@ class PageTest extends OnRedis {
         assertThat(values()).hasText(markup);
         assertThat(page.locator("main img")).hasCount(0);
         // The shell runs the line with a function in place of curl, which prints its last argument.
-        String script = "curl() { for last; do :; done; printf %s \"$last\"; }\n" + page.locator("#curl").textContent();
-        byte[] body = new ProcessBuilder("sh", "-c", script).start().getInputStream().readAllBytes();
+        String script = "curl() { for last; do :; done; printf %s \"$last\"; }\n"
+                + page.locator("#curl").textContent();
+        byte[] body =
+                new ProcessBuilder("sh", "-c", script).start().getInputStream().readAllBytes();
         assertThat(new ObjectMapper().readTree(body).get("entity").asText()).isEqualTo(entity);
     }
 
@@ -145,7 +150,8 @@ class PageTest extends OnRedis {
     @Test
     void asksForTheReadTokenAndNeverShowsIt() {
         redis.rows(key("trending", ""), Map.of("apple", 1));
-        try (ApiServer guarded = ApiServer.builder(reader).tokens("r-secret", null).start()) {
+        try (ApiServer guarded =
+                ApiServer.builder(reader).tokens("r-secret", null).start()) {
             open(guarded, "");
             page.getByLabel("Read token").fill("wrong");
             page.keyboard().press("Enter");

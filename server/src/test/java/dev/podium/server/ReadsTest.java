@@ -36,18 +36,26 @@ class ReadsTest extends OnRedis {
                           {'value':'pear','metric':2,'properties':{}},
                           {'value':'fig','metric':0.0000001,'properties':{}}],
                  'count':3,'offset':null,'asOf':'2026-03-01T02:30:00Z'}""");
-        Page page = reader.ranking("shop", "purchases", "spent").of("ann").where("category", "a=b").top(10);
+        Page page = reader.ranking("shop", "purchases", "spent")
+                .of("ann")
+                .where("category", "a=b")
+                .top(10);
         assertThat(Responses.topks(page)).isEqualTo(answer.text());
     }
 
     @Test
     void offsetLeadsToTheNextPageByPostAndByGet() {
-        String offset = client.postValid(SPENT, "{" + ANN + ", 'limit': 2, 'offset': null}").json().get("offset").asText();
+        String offset = client.postValid(SPENT, "{" + ANN + ", 'limit': 2, 'offset': null}")
+                .json()
+                .get("offset")
+                .asText();
 
         Client.Answer next = client.postValid(SPENT, "{" + ANN + ", 'offset': '" + offset + "'}");
 
         assertThat(next.each("value")).containsExactly("fig");
-        assertThat(client.get(SPENT + "?entity=ann&where=category=a%3Db&offset=" + offset).text()).isEqualTo(next.text());
+        assertThat(client.get(SPENT + "?entity=ann&where=category=a%3Db&offset=" + offset)
+                        .text())
+                .isEqualTo(next.text());
     }
 
     @Test
@@ -57,15 +65,23 @@ class ReadsTest extends OnRedis {
         Client.Answer answer = client.post(SPENT, "{'entity': 'ann'}");
 
         assertThat(answer.each("value")).containsExactly("kiwi");
-        assertThat(answer.each("warning")).singleElement().asString().contains("category").doesNotContain("entity");
-        assertThat(client.post(SPENT, "").each("warning")).singleElement().asString().contains("entity, category");
+        assertThat(answer.each("warning"))
+                .singleElement()
+                .asString()
+                .contains("category")
+                .doesNotContain("entity");
+        assertThat(client.post(SPENT, "").each("warning"))
+                .singleElement()
+                .asString()
+                .contains("entity, category");
         assertThat(client.get(TABLE + "/topks/trending").each("warning")).isEmpty();
     }
 
     @Test
     void namesStayAsWritten() {
         redis.rows(key(SeededRedis.ODD_NAME, "1.50"), Map.of("사과", 1));
-        String path = TABLE + "/topks/" + URLEncoder.encode(SeededRedis.ODD_NAME, UTF_8).replace("+", "%20");
+        String path = TABLE + "/topks/"
+                + URLEncoder.encode(SeededRedis.ODD_NAME, UTF_8).replace("+", "%20");
 
         assertThat(client.post(path, "{'entity': 1.50}").each("value")).containsExactly("사과");
     }
@@ -96,11 +112,17 @@ class ReadsTest extends OnRedis {
         String step = "{'type': 'TOPK', 'database': 'shop', 'table': 'purchases', 'include': true, ";
         String items = "'topk': 'items', 'entity': {'type': 'REF', 'ref': 'a', 'field': 'target'}, 'aggregators': ";
 
-        client.postValid("/graph/v3/query", "{'fetch': ["
-                        + step.replace("true", "false") + "'name': 'a', 'topk': 'buyers', 'entity': {'type': 'VALUE', 'value': 'apple'}},"
-                        + step + "'name': 'b', " + items + "[{'type': 'SUM', 'valueField': 'metric', 'keyFields': ['target'], 'limit': 1}]},"
-                        + step + "'name': 'c', " + items + "[{'type': 'COUNT', 'field': 'target', 'order': 'ASC'}]},"
-                        + step + "'name': 'd', 'topk': 'items', 'entity': {'type': 'VALUE', 'value': ['bo']}}]}")
+        client.postValid(
+                        "/graph/v3/query",
+                        "{'fetch': ["
+                                + step.replace("true", "false")
+                                + "'name': 'a', 'topk': 'buyers', 'entity': {'type': 'VALUE', 'value': 'apple'}},"
+                                + step + "'name': 'b', " + items
+                                + "[{'type': 'SUM', 'valueField': 'metric', 'keyFields': ['target'], 'limit': 1}]},"
+                                + step + "'name': 'c', " + items
+                                + "[{'type': 'COUNT', 'field': 'target', 'order': 'ASC'}]},"
+                                + step
+                                + "'name': 'd', 'topk': 'items', 'entity': {'type': 'VALUE', 'value': ['bo']}}]}")
                 .is("""
                         {'items':[{'name':'b','data':[{'target':'pear','metric':10}],'rows':1},
                           {'name':'c','data':[{'target':'fig','count':1},{'target':'pear','count':2}],'rows':2},
@@ -116,8 +138,7 @@ class ReadsTest extends OnRedis {
 
         client.postValid(TABLE + "/rollups/usage", """
                         {'entity': 'ann', 'from': '2026-03-01T00:00:00+01:00', 'to': '2026-03-02T00:00:00Z',
-                         'dimensionValues': {'category': 'fruit'}, 'groupBy': ['_target'], 'interval': 'day', 'limit': 5}""")
-                .is("""
+                         'dimensionValues': {'category': 'fruit'}, 'groupBy': ['_target'], 'interval': 'day', 'limit': 5}""").is("""
                         {'rows':[{'start':'2026-02-28T23:00:00Z','dimensionValues':{'_target':'a'},'sum':100.000000000000000001,'count':3}],
                          'total':{'sum':100.000000000000000001,'count':3},'sealed':{'sum':100,'count':2},
                          'open':{'sum':0.000000000000000001,'count':1},
@@ -132,7 +153,9 @@ class ReadsTest extends OnRedis {
             for (JsonNode range : item.get("ranges")) {
                 String body = "{'entity': 'ann', 'from': %s, 'to': %s, 'interval': %s}"
                         .formatted(range.get("from"), range.get("to"), range.get("interval"));
-                statuses.add(client.postValid(TABLE + "/rollups/" + item.get("name").asText(), body).status());
+                statuses.add(
+                        client.postValid(TABLE + "/rollups/" + item.get("name").asText(), body)
+                                .status());
             }
         }
         assertThat(statuses).hasSize(7).containsOnly(200);
@@ -150,7 +173,8 @@ class ReadsTest extends OnRedis {
 
         assertThat(client.get("/metrics").text())
                 .contains("topks/{topk}\",status=\"400\"", "podium_redis_up 1.0")
-                .contains("podium_as_of_seconds{database=\"site\",name=\"pages\",table=\"views\",type=\"TOPK\"} 1.7723322E9")
+                .contains(
+                        "podium_as_of_seconds{database=\"site\",name=\"pages\",table=\"views\",type=\"TOPK\"} 1.7723322E9")
                 .doesNotContain("nope");
     }
 }
