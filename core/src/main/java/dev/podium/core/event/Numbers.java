@@ -48,7 +48,7 @@ public final class Numbers {
         if (NUMERIC.matcher(text.strip()).matches()) {
             throw tooManyDigits(field, text);
         }
-        throw new RejectedEvent(field + " is not a number", Text.quoted(text) + hint(text.strip(), debezium));
+        throw new RejectedEvent(field + " is not a number" + hint(text.strip(), debezium), Text.quoted(text));
     }
 
     /** Counts the digits that the number has when written without an exponent. */
@@ -67,8 +67,10 @@ public final class Numbers {
 
     private static String hint(String text, boolean debezium) {
         if (WITH_COMMA.matcher(text).matches()) {
-            return "; write a decimal point and no separators, or read a CSV file with decimal commas using --decimal-comma";
+            return " (write 1234.5, or read a CSV file that has 1234,5 with --decimal-comma)";
         }
-        return (debezium || text.endsWith("=")) && BASE64.matcher(text).matches() ? "; " + DECIMAL_HANDLING_HINT : "";
+        return (debezium || text.endsWith("=")) && BASE64.matcher(text).matches()
+                ? " (" + DECIMAL_HANDLING_HINT + ")"
+                : "";
     }
 }

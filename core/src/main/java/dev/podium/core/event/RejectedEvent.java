@@ -10,8 +10,9 @@ public final class RejectedEvent extends Exception {
     private final String summary;
 
     /**
-     * @param summary the same for all events with this fault, so that they can be counted together
-     * @param detail the offending value and the way out
+     * @param summary the same for all events with this fault, so that they can be counted together. A terminal shows
+     *     no more than this, so it names any setting that would mend a whole file
+     * @param detail the offending value, or more on the way out
      */
     public RejectedEvent(String summary, String detail) {
         super(Text.printable(summary + ": " + detail), null, false, false);

@@ -47,7 +47,7 @@ public final class Times {
         if (number != null) {
             return numeric(number, text);
         }
-        throw new RejectedEvent(bucket.field() + " is not a time", Text.quoted(text) + "; " + hint(text));
+        throw new RejectedEvent(bucket.field() + " is not a time (" + hint(text) + ")", Text.quoted(text));
     }
 
     private long numeric(BigDecimal number, String text) throws RejectedEvent {
@@ -61,8 +61,9 @@ public final class Times {
                 .map(unit -> "it fits the unit " + unit)
                 .orElse("check the unit, or give the bucket a pattern");
         throw new RejectedEvent(
-                bucket.field() + " is outside the years 1971 to 2200",
-                Text.quoted(text) + " is read with the bucket's unit " + bucket.unit() + "; " + fits);
+                bucket.field() + " is outside the years 1971 to 2200 in the bucket's unit " + bucket.unit() + " ("
+                        + fits + ")",
+                Text.quoted(text));
     }
 
     private static boolean isPlausible(BigDecimal number, BucketField.Unit unit) {

@@ -29,7 +29,7 @@ class NumbersTest {
             0e-999999999    | the limit is 38 digits
             1e9999999999999 | the limit is 38 digits
             1,5             | --decimal-comma
-            1,234.50        | write a decimal point and no separators
+            1,234.50        | write 1234.5
             AnE=            | decimal.handling.mode
             NaN             | price is not a number
             0x10            | price is not a number

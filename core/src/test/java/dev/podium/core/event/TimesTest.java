@@ -53,7 +53,7 @@ class TimesTest {
             1767277920000         | unit: SECOND        | it fits the unit MILLISECOND
             -1                    |                     | outside the years 1971 to 2200
             20260304              |                     | give the bucket a pattern
-            1e999999999           |                     | the limit is 38 digits
+            1e999999999           |                     | at has too many digits
             04/03/2026            |                     | day and month could be either way round, so give the bucket a pattern
             2026-02-30T00:00:00Z  |                     | there is no such date or time
             2026-02-01T00:00:00+25:00 |                 | there is no such date or time
@@ -64,8 +64,9 @@ class TimesTest {
             """)
     void anUnusableTimeNamesTheWayOut(String text, String bucketKeys, String hint) {
         assertThatThrownBy(() -> times(bucketKeys).parse(text))
-                .isInstanceOf(RejectedEvent.class)
-                .hasMessageContaining(hint);
+                .isInstanceOfSatisfying(
+                        RejectedEvent.class,
+                        rejected -> assertThat(rejected.summary()).contains(hint));
     }
 
     @Test

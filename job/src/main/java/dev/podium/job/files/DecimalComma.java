@@ -24,8 +24,7 @@ final class DecimalComma {
     static String amount(String column, String text) throws RejectedEvent {
         if (text.contains(".") && !NUMBER.matcher(text.strip()).matches()) {
             throw new RejectedEvent(
-                    column + " is not a number with a decimal comma",
-                    Text.quoted(text) + "; leave out --decimal-comma if the file has decimal points");
+                    column + " has a decimal point (read such a file without --decimal-comma)", Text.quoted(text));
         }
         return withPoint(text);
     }

@@ -153,8 +153,8 @@ final class FileText implements Closeable {
 
     RejectedEvent wrongEncoding() {
         return new RejectedEvent(
-                "the text is not " + encoding.name(),
-                "name the file's encoding with --encoding, such as windows-1252 or UTF-16");
+                "the text is not " + encoding.name() + " (name the file's encoding with --encoding)",
+                "Windows programs often write windows-1252 or UTF-16");
     }
 
     @Override

@@ -100,15 +100,19 @@ class CsvFilesTest extends SavedFiles {
     @Test
     void decimalCommasAreReadOnlyWhenAskedForAndOnlyInNumbers() throws IOException {
         Path file = save("e.csv", "user;item;price\n1,5;1.000;-1.234,5\nu;i;1 000\nu;i;1.5\nu;i;0.125\n");
-        assertThat(read(file)).first().isEqualTo("2: price is not a number");
+        assertThat(read(file))
+                .first()
+                .asString()
+                .startsWith("2: price is not a number")
+                .contains("--decimal-comma");
 
         decimalComma = true;
         assertThat(read(file))
                 .containsExactly(
                         "1,5/1.000/-1234.5",
                         "u/i/1000",
-                        "4: price is not a number with a decimal comma",
-                        "5: price is not a number with a decimal comma");
+                        "4: price has a decimal point (read such a file without --decimal-comma)",
+                        "5: price has a decimal point (read such a file without --decimal-comma)");
     }
 
     @Test

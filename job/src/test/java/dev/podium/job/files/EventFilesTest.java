@@ -57,7 +57,7 @@ class EventFilesTest extends SavedFiles {
         Path latin = save("latin", text.getBytes(ISO_8859_1));
         Path wide = save("wide", ("\uFEFF" + text).getBytes(UTF_16LE));
 
-        assertThat(events(files(latin)).get(0).fault().reason()).contains("not UTF-8", "--encoding");
+        assertThat(events(files(latin)).get(0).fault().summary()).contains("not UTF-8", "--encoding");
         assertThat(read(latin)).last().isEqualTo("u/tea/2");
         assertRefused(() -> files(wide), "--encoding");
 
