@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -59,10 +60,16 @@ public final class LocalFlink implements AutoCloseable {
     }
 
     public LocalJob submit(String name, Input input, Run run) throws InterruptedException, ExecutionException {
+        return submit(name, env -> Pipeline.draw(env, input, run));
+    }
+
+    /** Runs any job under the same settings, as the benchmark does with its peers. */
+    public LocalJob submit(String name, Consumer<StreamExecutionEnvironment> drawing)
+            throws InterruptedException, ExecutionException {
         JobGraph job;
         try {
             StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
-            Pipeline.draw(env, input, run);
+            drawing.accept(env);
             StreamGraph graph = env.getStreamGraph();
             graph.setJobName(name);
             job = graph.getJobGraph();

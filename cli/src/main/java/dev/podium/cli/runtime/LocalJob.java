@@ -95,7 +95,7 @@ public final class LocalJob {
         }
     }
 
-    private AccessExecutionGraph graph() throws InterruptedException, ExecutionException {
+    public AccessExecutionGraph graph() throws InterruptedException, ExecutionException {
         return cluster.getExecutionGraph(id).get();
     }
 }
