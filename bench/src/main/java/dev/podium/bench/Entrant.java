@@ -1,0 +1,73 @@
+package dev.podium.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A contender on a workload, under the name by which {@code --only} picks it.
+ *
+ * @param scale how many times the usual events and users it reads
+ */
+record Entrant(String name, Workload workload, Contender contender, int scale) {
+    static final Entrant IDENTITY = podium("w2.identity", Workload.W2.withIdentity(), 1);
+    static final Entrant SHORT_WINDOW = podium("w2.30d", Workload.W2.withBuckets(30), 1);
+    static final Entrant LONG_WINDOW = podium("w2.3650d", Workload.W2.withBuckets(3650), 1);
+    static final Entrant TENFOLD = podium("w2.tenfold", Workload.W2, 10);
+
+    /** The fastest of each peer's {@link #variants}. */
+    private static final Map<String, Tuning> FASTEST = Map.of(
+            "w1.sqlToRedis", new Tuning(500_000, 1),
+            "w2.sqlToRedis", new Tuning(500_000, 1),
+            "w3.sqlToRedis", new Tuning(500_000, 1),
+            "w1.sqlTopN", new Tuning(500_000, 1),
+            "w2.sqlTopN", new Tuning(0, 1),
+            "w3.sqlTopN", new Tuning(0, 1));
+
+    static Entrant podium(Workload workload) {
+        return podium(workload.name() + ".podium", workload, 1);
+    }
+
+    static Entrant parseOnly(Workload workload) {
+        return new Entrant(workload.name() + ".parseOnly", workload, new ParseOnly(workload.declarations()), 1);
+    }
+
+    static Entrant sqlToRedis(Workload workload) {
+        String name = workload.name() + ".sqlToRedis";
+        return new Entrant(name, workload, new SqlToRedis(workload, requireNonNull(FASTEST.get(name))), 1);
+    }
+
+    static Entrant sqlTopN(Workload workload) {
+        String name = workload.name() + ".sqlTopN";
+        return new Entrant(name, workload, new SqlTopN(workload, requireNonNull(FASTEST.get(name))), 1);
+    }
+
+    static List<Entrant> of(Workload workload) {
+        return List.of(podium(workload), sqlToRedis(workload), sqlTopN(workload), parseOnly(workload));
+    }
+
+    /** This peer under each tuning that may matter to it. Nothing, if it is no peer. */
+    List<Entrant> variants() {
+        Stream<Tuning> tunings = Tuning.candidates(workload.slides()).stream();
+        if (contender instanceof SqlToRedis) {
+            return tunings.map(tuning -> variant(tuning, new SqlToRedis(workload, tuning))).toList();
+        }
+        if (contender instanceof SqlTopN) {
+            // Window aggregations and Window Top-N have buffers of their own, and ignore mini-batches.
+            return tunings.filter(tuning -> !workload.slides() || tuning.batch() == 0)
+                    .map(tuning -> variant(tuning, new SqlTopN(workload, tuning)))
+                    .toList();
+        }
+        return List.of();
+    }
+
+    private Entrant variant(Tuning tuning, Contender tuned) {
+        return new Entrant(name + "." + tuning, workload, tuned, scale);
+    }
+
+    private static Entrant podium(String name, Workload workload, int scale) {
+        return new Entrant(name, workload, new PodiumJob(workload.declarations()), scale);
+    }
+}

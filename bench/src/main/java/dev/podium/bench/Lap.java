@@ -1,0 +1,48 @@
+package dev.podium.bench;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One contender's pass over a feed.
+ *
+ * @param seconds from the first event read to the last row in Redis, or else to the last result
+ * @param secondsToEnd until the job had ended, its last checkpoint included
+ * @param stoppedAt null if it read the whole feed; else it had put out results for the events before this instant
+ */
+record Lap(double seconds, double secondsToEnd, @Nullable Long stoppedAt, Vitals vitals) implements Serializable {
+
+    /** Runs it in this JVM, and stops it after {@code cap} if there is one. */
+    static Lap run(Contender contender, Feed feed, String redisUri, Map<String, String> settings, @Nullable Duration cap) throws Exception {
+        Stopwatch stopwatch = Stopwatch.reset();
+        try (RedisClient client = RedisClient.create(redisUri);
+                WatchedJob job = new WatchedJob(settings, env -> contender.draw(env, feed, redisUri))) {
+            RedisCommands<String, String> redis = client.connect().sync();
+            List<String> writes = writes(redis);
+            stopwatch.start();
+            boolean running = true;
+            while (running && (cap == null || stopwatch.seconds() < cap.toSeconds())) {
+                running = job.step();
+                List<String> before = writes;
+                writes = writes(redis);
+                if (!writes.equals(before)) {
+                    stopwatch.mark();
+                }
+            }
+            return new Lap(stopwatch.secondsToMark(), stopwatch.seconds(), running ? stopwatch.windowEnd() : null, job.vitals());
+        }
+    }
+
+    /** Redis's own count of the writes that it has answered, which times every contender alike. */
+    private static List<String> writes(RedisCommands<String, String> redis) {
+        return redis.info("commandstats")
+                .lines()
+                .filter(line -> line.startsWith("cmdstat_zadd:") || line.startsWith("cmdstat_zrem:"))
+                .toList();
+    }
+}

@@ -1,0 +1,140 @@
+package dev.podium.bench;
+
+import dev.podium.cli.runtime.Scratch;
+import dev.podium.cli.terminal.Logs;
+import dev.podium.job.options.CommandFailure;
+import dev.podium.local.LocalServerException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command behind {@code bench/run}. */
+@Command(
+        name = "bench/run",
+        sortOptions = false,
+        usageHelpWidth = 100,
+        description = "Measures Podium beside Flink SQL, and prints the figures as Markdown. A run whose Redis differs from a recount fails.",
+        footer = {
+            "",
+            Child.OPTIONS_VARIABLE + " adds options to each JVM that is measured; {} in it stands for the name:",
+            "  " + Child.OPTIONS_VARIABLE + "=-XX:StartFlightRecording=settings=profile,filename=/tmp/{}.jfr"
+        })
+public final class Main implements Callable<Integer> {
+    @Option(names = "--quick", description = "One run of each job of W1, W2 and W3, and nothing else.")
+    private boolean quick;
+
+    @Option(names = "--only", split = ",", paramLabel = "NAME", description = {
+        "Just these: w1, w2, w3, podium, parseOnly, identity, window, scale, sizes, expiry, latency, reads, rollup;"
+                + " one job, such as w2.podium, w2.sqlToRedis or w2.sqlTopN;"
+                + " or a peer under every tuning, such as w2.sqlToRedis.variants."})
+    private @Nullable List<String> only;
+
+    @Option(names = "--runs", paramLabel = "N", description = "Runs of each job. Default: 3, or 1 with --quick.")
+    private @Nullable Integer runs;
+
+    @Option(names = "--input", paramLabel = "ORDERS.csv.gz", description = "The Online Retail data set, in place of generated orders.")
+    private @Nullable Path input;
+
+    @Option(names = "--events", paramLabel = "N", description = "Only so many orders, for a trial of the benchmark itself.")
+    private @Nullable Integer events;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the figures as JSON.")
+    private @Nullable Path json;
+
+    @Option(names = "--chart", paramLabel = "FILE.svg", description = "Also draw the rates of W1, W2 and W3.")
+    private @Nullable Path chart;
+
+    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink setting for every job.")
+    private Map<String, String> settings = new HashMap<>();
+
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        Logs.off();
+        System.exit(new CommandLine(new Main())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof CommandFailure || failure instanceof LocalServerException)) {
+                        throw failure;
+                    }
+                    command.getErr().println("bench: " + failure.getMessage());
+                    return failure instanceof CommandFailure known ? known.status() : CommandFailure.FAILED;
+                })
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        List<Measurement> measurements = Programme.select(only != null ? only : quick ? Programme.QUICK : Programme.FULL);
+        int rounds = runs != null ? runs : quick ? 1 : 3;
+        if (rounds < 1 || (events != null && events < 1)) {
+            throw CommandFailure.wrongUsage("--runs and --events must be at least 1.");
+        }
+        Stream.of(json, chart).filter(Objects::nonNull).forEach(Main::requireFolder);
+        Map<String, Entrant> entrants = new LinkedHashMap<>();
+        measurements.forEach(measurement -> measurement.entrants().forEach(entrant -> entrants.put(entrant.name(), entrant)));
+
+        try (Scratch scratch = Scratch.temporary()) {
+            Track track = new Track(orders(), settings, scratch.path());
+            Report report = new Report(setup(track), track.race(entrants.values(), rounds));
+            Comparison.ALL.forEach(comparison -> comparison.addTo(report));
+            try {
+                for (Measurement measurement : measurements) {
+                    measurement.finish(track, report);
+                }
+            } finally {
+                publish(report);
+            }
+        }
+        return 0;
+    }
+
+    private Orders orders() {
+        if (input == null) {
+            return new GeneratedOrders(events == null ? GeneratedOrders.USUAL_COUNT : events);
+        }
+        long most = events == null ? Long.MAX_VALUE : events;
+        return new RetailOrders(input).where(order -> order.id() < most);
+    }
+
+    private String setup(Track track) {
+        return String.format(Locale.ROOT, "%,d %s orders; %d cores, Java %s, %s %s%s.",
+                track.orders().count(),
+                input == null ? "generated" : "Online Retail",
+                Runtime.getRuntime().availableProcessors(),
+                System.getProperty("java.version"),
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"),
+                settings.isEmpty() ? "" : "; with " + String.join(", ", settings.keySet()) + " set");
+    }
+
+    private void publish(Report report) throws IOException {
+        System.out.print(report.markdown());
+        if (json != null) {
+            Files.writeString(json, report.json());
+        }
+        if (chart != null) {
+            Files.writeString(chart, Chart.svg(report));
+        }
+    }
+
+    /** Says so before the runs rather than after them. */
+    private static void requireFolder(Path file) {
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder) || Files.isDirectory(file)) {
+            throw CommandFailure.wrongUsage(file + " cannot be written. Name a file in a folder that exists.");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.podium.bench;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The figures, as Markdown and as JSON. */
+final class Report {
+    private final String heading;
+    private final Map<String, Series> rates;
+    private final List<String> lines = new ArrayList<>();
+    private final ObjectNode json = JsonNodeFactory.instance.objectNode();
+
+    Report(String heading, Map<String, Series> rates) {
+        this.heading = heading;
+        this.rates = rates;
+        json.put("setup", heading);
+        rates.values().forEach(this::addRate);
+        // The one figure is the fastest, against which every share is smallest.
+        rates.values().stream()
+                .filter(series -> series.entrant().contender() instanceof ParseOnly)
+                .mapToLong(series -> Math.round(series.rate()))
+                .max()
+                .ifPresent(rate -> json.put("parseOnly", rate));
+    }
+
+    Optional<Series> find(Entrant entrant) {
+        return Optional.ofNullable(rates.get(entrant.name()));
+    }
+
+    Series series(Entrant entrant) {
+        return find(entrant).orElseThrow();
+    }
+
+    void add(String what, String figure) {
+        lines.add(line(what, figure, "", ""));
+    }
+
+    void add(String what, String figure, Target target) {
+        lines.add(line(what, figure, target.wording(), target.met() ? "yes" : "**no**"));
+        json.withArrayProperty("targets").addObject().put("what", what).put("figure", figure).put("target", target.wording()).put("met", target.met());
+    }
+
+    /** Where a measurement puts its numbers in the JSON. */
+    ObjectNode numbers(String measurement) {
+        return json.withObjectProperty(measurement);
+    }
+
+    String json() {
+        return json.toPrettyString() + "\n";
+    }
+
+    String markdown() {
+        StringBuilder text = new StringBuilder(heading).append('\n');
+        if (!rates.isEmpty()) {
+            text.append("\n| Job | Events a second, median | Slowest | Fastest | Runs | Note |\n|---|--:|--:|--:|--:|---|\n");
+            rates.values().forEach(series -> text.append(line(
+                    series.entrant().name(),
+                    whole(series.rate()),
+                    whole(series.slowest()),
+                    whole(series.fastest()),
+                    whole(series.samples().size()),
+                    series.isExtrapolated() ? "extrapolated from the first " + whole((double) series.median().events()) + " events" : "")));
+        }
+        if (!lines.isEmpty()) {
+            text.append("\n| What | Figure | Target | Met |\n|---|---|---|---|\n");
+            lines.forEach(text::append);
+        }
+        return text.toString();
+    }
+
+    static String whole(double number) {
+        return String.format(Locale.ROOT, "%,.0f", number);
+    }
+
+    static String decimal(double number) {
+        return String.format(Locale.ROOT, "%,.1f", number);
+    }
+
+    static String times(double ratio) {
+        return (ratio < 100 ? String.format(Locale.ROOT, "%.2f", ratio).replaceAll("\\.?0+$", "") : whole(ratio)) + "×";
+    }
+
+    static String mebibytes(long bytes) {
+        return whole(bytes / (double) (1 << 20)) + " MiB";
+    }
+
+    private void addRate(Series series) {
+        String name = series.entrant().name();
+        int dot = name.indexOf('.');
+        numbers(name.substring(0, dot)).put(name.substring(dot + 1), Math.round(series.rate()));
+        for (Series.Sample sample : series.samples()) {
+            numbers("runs").withArrayProperty(name).addObject()
+                    .put("rate", Math.round(sample.rate()))
+                    .put("extrapolated", sample.lap().stoppedAt() != null)
+                    .put("events", sample.events())
+                    .put("seconds", sample.lap().seconds())
+                    .put("secondsToEnd", sample.lap().secondsToEnd())
+                    .put("checkpoints", sample.lap().vitals().checkpoints().size())
+                    .put("stateBytes", sample.lap().vitals().stateBytes())
+                    .put("cacheBytes", sample.lap().vitals().cacheBytes())
+                    .put("heapBytes", sample.lap().vitals().heapBytes())
+                    .put("rows", sample.rows())
+                    .put("redisBytes", sample.redisBytes());
+        }
+    }
+
+    private static String line(String... cells) {
+        return "| " + String.join(" | ", cells) + " |\n";
+    }
+}

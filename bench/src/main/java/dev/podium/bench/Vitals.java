@@ -1,0 +1,26 @@
+package dev.podium.bench;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * How a job fared.
+ *
+ * @param checkpoints those that completed, oldest first
+ * @param cacheBytes the most that Podium's row caches held together
+ * @param heapBytes the most that the heap held after a collection
+ */
+record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBytes, long heapBytes) implements Serializable {
+
+    /** Its instants are in epoch milliseconds. Its state is RocksDB's files, which are compressed. */
+    record Checkpoint(long start, long end, long stateBytes) implements Serializable {}
+
+    long stateBytes() {
+        return checkpoints.isEmpty() ? 0 : checkpoints.get(checkpoints.size() - 1).stateBytes;
+    }
+
+    /** The checkpoints that completed between two instants. */
+    List<Checkpoint> between(long from, long to) {
+        return checkpoints.stream().filter(one -> one.end >= from && one.end <= to).toList();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.podium.bench;
+
+import dev.podium.core.declaration.Declarations;
+import java.io.Serializable;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * A ranking of items by the quantity ordered.
+ *
+ * @param grain of a bucket, in UTC: days or hours
+ * @param buckets in the sliding window; 0 for all time
+ * @param identity whether each order is an edge with an id
+ */
+record Workload(String name, boolean perUser, ChronoUnit grain, int buckets, boolean identity) implements Serializable {
+    static final String DATABASE = "shop";
+    static final String TABLE = "orders";
+    static final String RANKING = "top";
+
+    static final Workload W1 = new Workload("w1", true, ChronoUnit.DAYS, 0, false);
+    static final Workload W2 = new Workload("w2", true, ChronoUnit.DAYS, 365, false);
+    static final Workload W3 = new Workload("w3", false, ChronoUnit.HOURS, 24, false);
+    static final List<Workload> ALL = List.of(W1, W2, W3);
+
+    Workload withBuckets(int count) {
+        return new Workload(name, perUser, grain, count, identity);
+    }
+
+    Workload withIdentity() {
+        return new Workload(name, perUser, grain, buckets, true);
+    }
+
+    boolean slides() {
+        return buckets > 0;
+    }
+
+    long bucketMillis() {
+        return grain.getDuration().toMillis();
+    }
+
+    /** The end of the bucket that holds an instant. */
+    long bucketEnd(long at) {
+        return (at / bucketMillis() + 1) * bucketMillis();
+    }
+
+    boolean counts(Order order, long now) {
+        return !slides() || order.at() >= bucketEnd(now) - buckets * bucketMillis();
+    }
+
+    /** The sorted set that ranks a user's orders. */
+    String key(String user) {
+        return "topk.rank:{" + DATABASE + "|" + TABLE + "|" + RANKING + "|" + (perUser ? user : "__GLOBAL__") + "}";
+    }
+
+    String description() {
+        return (slides() ? buckets + " sliding " + grain.toString().toLowerCase(Locale.ROOT) : "all time")
+                + (perUser ? ", per user" : ", global");
+    }
+
+    Declarations declarations() {
+        boolean daily = grain == ChronoUnit.DAYS;
+        String bucket = "{name: at, bucket: {name: bucket, format: " + (daily ? "yyyy-MM-dd" : "yyyy-MM-dd HH") + "}}";
+        String ranges = "ranges: 'bucket:bt:now-" + (buckets - 1) + (daily ? "d" : "h") + ",now'";
+        return Declarations.parse(name + ".yaml", """
+                tables:
+                  - database: shop
+                    table: orders
+                    schema: {type: %s}
+                    groups:
+                      - group: quantity
+                        type: SUM
+                        valueField: quantity
+                        fields:
+                          [{name: item}%s]
+                        aggregations:
+                          topk:
+                            - topk: top
+                              entity: %s
+                              dimension: item
+                              %s
+                """.formatted(
+                identity ? "MULTI_EDGE" : "IMMUTABLE_EDGE",
+                slides() ? ", " + bucket : "",
+                perUser ? "user" : "__GLOBAL__",
+                slides() ? ranges : ""));
+    }
+}
