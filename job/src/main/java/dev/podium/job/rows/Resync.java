@@ -118,7 +118,8 @@ final class Resync implements AutoCloseable {
             if (store.owns(address.key())) {
                 Shard shard = cache.shard(address.key());
                 Row row = cache.row(shard, address.row());
-                if (!shard.plan.isShown(row)) {
+                // A queued row may come to nothing before it is sent, and the outbox must know that Redis has it.
+                if (row.queued || !shard.plan.isShown(row)) {
                     outbox.force(shard, row);
                 }
                 cache.trim();

@@ -1,0 +1,107 @@
+package dev.podium.job;
+
+import static dev.podium.job.Purchase.change;
+import static dev.podium.job.Purchase.millis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.job.clock.Clock;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ChangesTest {
+    private static final String KEY = Shop.key("k", "u");
+    private static final String RANKING = "{topk: k, ranges: 'day:bt:now-2d,now', additionalProperties: [brand]}";
+    private static final Purchase TEA = Purchase.of("u", "tea", "2026-01-02");
+
+    private static Stages job(String schema) throws Exception {
+        return new Stages(Shop.daily(schema, RANKING), Clock.WALL, millis("2026-01-03"));
+    }
+
+    @Test
+    void aRedeliveredEventCountsOnceAndACancellationThatOvertakesItsOrderWins() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            job.send(TEA.edge(1, 1), TEA.edge(1, 1), change("DELETE", 2, 2), TEA.edge(2, 1));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void anEdgeThatMovesLeavesItsOldRowAndItsOldDay() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            job.send(TEA.edge(1, 1));
+            job.send(change("UPDATE", 1, 2).with("target", "jam").with("at", millis("2026-01-03")));
+            job.settleAt(millis("2026-01-05"));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("jam", 1.0));
+            job.settleAt(millis("2026-01-06"));
+            assertThat(job.storedValues() + job.timers()).isZero();
+        }
+    }
+
+    @Test
+    void nullClearsAFieldButNotTheTime() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            job.send(TEA.edge(1, 1).with("brand", "b"), change("UPDATE", 1, 2).with("brand", "").with("at", ""));
+            assertThat(job.view.properties(KEY)).isEqualTo(Map.of("tea", "{}"));
+        }
+    }
+
+    @Test
+    void retractingWhatHasLeftChangesNothing() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            job.send(TEA.edge(1, 1));
+            job.settleAt(millis("2026-01-05"));
+            job.send(Purchase.of("u", "tea", "2026-01-05").edge(2, 1), change("DELETE", 1, 2));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void propertiesFollowTheNewestLiveEdgeAndThenArrival() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            Purchase first = TEA.edge(2, 1).with("brand", "first");
+            job.send(first, TEA.edge(3, 1).with("brand", "second"), Purchase.of("u", "tea", "2026-01-01").edge(1, 1).with("brand", "old"), first);
+            assertThat(job.view.properties(KEY).get("tea")).contains("second");
+            job.send(change("DELETE", 3, 2));
+            assertThat(job.view.properties(KEY).get("tea")).contains("first");
+            job.send(change("DELETE", 2, 2));
+            assertThat(job.view.properties(KEY).get("tea")).contains("old");
+        }
+    }
+
+    @Test
+    void withoutVersionsEventsTakeEffectInArrivalOrder() throws Exception {
+        try (Stages job = job("type: EDGE")) {
+            Purchase cancel = new Purchase("DELETE", Map.of("source", "u", "target", "tea"));
+            job.send(TEA.with("version", 7), cancel);
+            assertThat(job.view.lines()).isEmpty();
+            job.send(TEA, TEA);
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void aForgottenEdgeStillCountsCannotBeChangedAndWouldCountAgain() throws Exception {
+        try (Stages job = new Stages(Shop.daily("type: MULTI_EDGE, retention: 3d", "{topk: k}"), Clock.WALL, millis("2026-01-03"))) {
+            job.send(TEA.edge(1, 1), TEA.edge(2, 1));
+            job.settleAt(millis("2026-01-05"));
+            job.send(TEA.edge(2, 1));
+            job.settleAt(millis("2026-01-07"));
+            job.send(change("DELETE", 1, 0), TEA.edge(2, 1));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 2.0));
+            job.send(TEA.edge(1, 1));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 3.0));
+        }
+    }
+
+    @Test
+    void retentionCanBeSetAndLiftedUnderState() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            job.send(TEA.edge(1, 1));
+            job.restore(Shop.daily("type: MULTI_EDGE, retention: 30d", RANKING), false);
+            job.send(TEA.edge(1, 1));
+            job.restore(Shop.daily("type: MULTI_EDGE", RANKING), false);
+            job.send(TEA.edge(1, 1));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.podium.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.Json;
+import dev.podium.core.Limits;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Kind;
+import dev.podium.core.event.Rejection;
+import dev.podium.core.event.Sweep;
+import dev.podium.core.layout.Counts;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.run.Run;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class KafkaToRedisTest {
+    private static final String KEY = Shop.key("k", "u");
+
+    private Topic topic;
+
+    @BeforeEach
+    void empty() throws Exception {
+        Servers.commands().flushall();
+        topic = new Topic();
+    }
+
+    @AfterEach
+    void close() {
+        topic.close();
+    }
+
+    private Declarations allTime(String name) {
+        return Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: " + name + "}");
+    }
+
+    @Test
+    void changesFromThreePartitionsGiveTheRecountAlsoWithoutChainingAndAfterADrain() throws Exception {
+        Random random = new Random(1);
+        Declarations declarations = Shop.everything(topic.name, "MULTI_EDGE");
+        List<Purchase> events = Shop.withChanges(random, Shop.purchases(random, 1000));
+        List<Purchase> half = events.subList(0, events.size() / 2);
+        try (LiveJob job = new LiveJob(Clock.EVENT).start(declarations, 3, null)) {
+            topic.send(half);
+            View wanted = Recount.of(declarations, half, Recount.latestTime(half));
+            LiveJob.awaitRedis(wanted);
+            String savepoint = job.stopWithSavepoint(job.checkpoints, true);
+            assertThat(LiveJob.redis().differencesFrom(wanted)).isEmpty();
+
+            job.runId = Run.newId();
+            job.settings.setString("pipeline.operator-chaining.enabled", "false");
+            job.start(declarations, 2, savepoint);
+            topic.send(events.subList(half.size(), events.size()));
+            LiveJob.awaitRedis(Recount.of(declarations, events, Recount.latestTime(events)));
+        }
+    }
+
+    @Test
+    void onTheWallClockRowsEnterAndLeaveWhileTheTopicIsSilent() throws Exception {
+        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "", "{topk: k, ranges: 'day:bt:now-1s,now'}");
+        try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
+            job.checkpoint();
+            long soon = System.currentTimeMillis() + 2000;
+            topic.send(Purchase.of("u", "soon", soon), Purchase.of("u", "far", "2099-01-01"));
+            LiveJob.awaitScores(KEY, Map.of("soon", 1.0));
+            assertThat(System.currentTimeMillis()).isGreaterThanOrEqualTo(soon / 1000 * 1000);
+            LiveJob.awaitRedis(new View());
+            assertThat(System.currentTimeMillis()).isGreaterThanOrEqualTo(soon / 1000 * 1000 + 2000);
+        }
+    }
+
+    @Test
+    void unreadableMessagesAreSetAsideWithTheirOriginAndTheRestCount() throws Exception {
+        try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 2, null);
+                KafkaConsumer<String, String> rejected = new KafkaConsumer<>(Topic.client(), new StringDeserializer(), new StringDeserializer())) {
+            topic.sendRaw(topic.name, "{\"source\": \"cut".getBytes(UTF_8));
+            topic.sendRaw(topic.name, new byte[Limits.EVENT_BYTES + 1]);
+            topic.sendRaw(topic.name, null);
+            topic.sendRaw(job.topics.control(), "{}".getBytes(UTF_8));
+            topic.send(Purchase.of("", "skipped", "2026-01-01"), Purchase.of("u", "tea", "2026-01-01"));
+            LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
+
+            rejected.assign(IntStream.range(0, 3).mapToObj(partition -> new TopicPartition(job.topics.rejected(), partition)).toList());
+            rejected.seekToBeginning(List.of());
+            Map<String, Rejection> byOrigin = new HashMap<>();
+            LiveJob.eventually().until(() -> {
+                rejected.poll(Duration.ofMillis(100)).forEach(record -> {
+                    Rejection rejection = Json.read(record.value(), Rejection.class);
+                    byOrigin.put(rejection.origin(), rejection);
+                });
+                return byOrigin.size() == 4;
+            });
+            assertThat(byOrigin.get("topic " + topic.name + ", partition 0, offset 0").text()).isEqualTo("{\"source\": \"cut");
+            Rejection huge = byOrigin.get("topic " + topic.name + ", partition 0, offset 1");
+            assertThat(huge.reason()).contains("512 KiB");
+            assertThat(huge.text()).hasSize(Limits.REJECTED_TEXT_BYTES);
+
+            job.checkpoint();
+            LiveJob.eventually().untilAsserted(() -> assertThat(job.progress().orElseThrow().counts())
+                    .extracting(Counts::counted, Counts::skipped, Counts::rejected).containsExactly(1L, 1L, 4L));
+            assertThat(job.restarts()).isZero();
+        }
+    }
+
+    @Test
+    void aSweepOnTheControlTopicRepairsARow() throws Exception {
+        try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 2, null)) {
+            topic.send(Purchase.of("u", "tea", "2026-01-01"));
+            LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
+            Servers.commands().del(KEY);
+            topic.sendRaw(job.topics.control(), new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", "k"), "u", List.of(), "tea").toMessage());
+            LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void aSecondJobAddsARankingWhileTheFirstKeepsServingButCannotTakeTheFirsts() throws Exception {
+        Purchase tea = Purchase.of("u", "tea", "2026-01-01");
+        topic.send(tea);
+        try (LiveJob first = new LiveJob(Clock.WALL).start(allTime("k"), 1, null); LiveJob second = new LiveJob(Clock.WALL)) {
+            LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
+            second.name = "second";
+            assertThat(second.start(allTime("k"), 2, null).refusal()).contains("ranking shop.purchases.k", first.runId, "--replace");
+
+            second.start(allTime("added"), 1, null);
+            topic.send(tea);
+            LiveJob.awaitScores(Shop.key("added", "u"), Map.of("tea", 2.0));
+            LiveJob.awaitScores(KEY, Map.of("tea", 2.0));
+            assertThat(first.restarts()).isZero();
+
+            second.crash();
+            second.replace = true;
+            second.start = "latest";
+            second.start(allTime("k"), 2, null);
+            assertThat(first.refusal()).contains("another run");
+            topic.send(Purchase.of("u", "jam", "2026-01-01"));
+            LiveJob.awaitScores(KEY, Map.of("jam", 1.0));
+            assertThat(LiveJob.redis().scores(Shop.key("added", "u"))).isEqualTo(Map.of("tea", 2.0));
+        }
+    }
+}

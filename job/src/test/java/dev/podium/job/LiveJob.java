@@ -1,0 +1,190 @@
+package dev.podium.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.event.Topics;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Backlog;
+import dev.podium.job.source.Input;
+import dev.podium.job.source.KafkaInput;
+import dev.podium.job.source.Message;
+import dev.podium.sink.RedisTarget;
+import dev.podium.sink.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.configuration.Configuration;
+import org.awaitility.core.ConditionFactory;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.testutils.MiniClusterResource;
+import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The whole job on a MiniCluster, between the real broker and the real Redis. It checkpoints only when told to. */
+final class LiveJob implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private static final AtomicBoolean FAIL_A_TASK = new AtomicBoolean();
+    private static MiniCluster cluster;
+
+    final Topics topics = new Topics(UUID.randomUUID() + ".");
+    final Path checkpoints = Servers.folder("checkpoints");
+    final Configuration settings = Pipeline.defaults();
+    String name = "test";
+    String start = "earliest";
+    boolean replace;
+    String runId = Run.newId();
+
+    private final Clock clock;
+    private JobID id;
+
+    LiveJob(Clock clock) {
+        this.clock = clock;
+        settings.setString("execution.checkpointing.interval", "1d");
+        settings.setString("execution.checkpointing.min-pause", "0s");
+        settings.setString("execution.checkpointing.dir", checkpoints.toUri().toString());
+        settings.setString("restart-strategy.exponential-delay.initial-backoff", "50ms");
+    }
+
+    private static synchronized MiniCluster cluster() throws Exception {
+        if (cluster == null) {
+            MiniClusterResource resource = new MiniClusterResource(new MiniClusterResourceConfiguration.Builder()
+                    .setConfiguration(Configuration.fromMap(Map.of(
+                            "rest.bind-address", "127.0.0.1", "jobmanager.bind-host", "127.0.0.1", "taskmanager.bind-host", "127.0.0.1",
+                            "taskmanager.memory.managed.size", "256m")))
+                    .setNumberSlotsPerTaskManager(6)
+                    .build());
+            resource.before();
+            cluster = resource.getMiniCluster();
+        }
+        return cluster;
+    }
+
+    /** Submits the job, from a checkpoint or savepoint unless that is null. */
+    LiveJob start(Declarations declarations, int parallelism, String from) throws Exception {
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(parallelism);
+        Input kafka = KafkaInput.prepare(Topic.client(), declarations, topics, name, start);
+        Pipeline.draw(env, new Faulty(kafka),
+                new Run(runId, declarations, clock, new RedisTarget(Servers.redis().uri(), name, replace), false, Duration.ofMillis(50)));
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        if (from != null) {
+            graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(from, true));
+        }
+        id = cluster().submitJob(graph).get().getJobID();
+        return this;
+    }
+
+    /** Completes a checkpoint, trying again while tasks start, and returns its path. */
+    String checkpoint() {
+        return eventually().ignoreExceptions().until(() -> beginCheckpoint().get(), path -> true);
+    }
+
+    CompletableFuture<String> beginCheckpoint() {
+        return cluster.triggerCheckpoint(id);
+    }
+
+    String stopWithSavepoint(Path folder, boolean drain) throws Exception {
+        checkpoint();
+        return cluster.stopWithSavepoint(id, folder.toUri().toString(), drain, SavepointFormatType.CANONICAL).get();
+    }
+
+    /** The next message fails the task that reads it. */
+    void failATask() {
+        FAIL_A_TASK.set(true);
+    }
+
+    /** Ends the job with no further checkpoint, as a crash does. */
+    void crash() throws Exception {
+        FAIL_A_TASK.set(false);
+        if (!cluster.getJobStatus(id).get().isGloballyTerminalState()) {
+            cluster.cancelJob(id).get();
+            cluster.requestJobResult(id).get();
+        }
+    }
+
+    /** Waits for the job to fail for good, and returns why it refused. */
+    String refusal() throws Exception {
+        JobResult result = cluster.requestJobResult(id).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        return Refusal.in(result.getSerializedThrowable().orElseThrow()).orElseThrow();
+    }
+
+    int restarts() throws Exception {
+        return cluster.getExecutionGraph(id).get().getAllExecutionVertices().iterator().next().getCurrentExecutionAttempt().getAttemptNumber();
+    }
+
+    Optional<Progress> progress() {
+        return Optional.ofNullable(Servers.commands().hget(Keys.PROGRESS, runId)).map(Progress::parse);
+    }
+
+    /** {@link Long#MIN_VALUE} if there is none. */
+    long asOf() {
+        return progress().map(Progress::asOf).orElse(Long.MIN_VALUE);
+    }
+
+    static View redis() {
+        return View.of(Servers.commands());
+    }
+
+    static void awaitRedis(View wanted) {
+        eventually().untilAsserted(() -> assertThat(redis().differencesFrom(wanted)).isEmpty());
+    }
+
+    static void awaitScores(String key, Map<String, Double> wanted) {
+        eventually().untilAsserted(() -> assertThat(redis().scores(key)).isEqualTo(wanted));
+    }
+
+    static ConditionFactory eventually() {
+        return await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100)).atMost(PATIENCE);
+    }
+
+    @Override
+    public void close() throws Exception {
+        crash();
+    }
+
+    private record Faulty(Input input) implements Input {
+        @Override
+        public DataStream<Message> messages(StreamExecutionEnvironment env) {
+            return input.messages(env).filter(message -> {
+                if (FAIL_A_TASK.getAndSet(false)) {
+                    throw new IOException("a failure that the test asked for");
+                }
+                return true;
+            });
+        }
+
+        @Override
+        public Map<String, List<String>> tables() {
+            return input.tables();
+        }
+
+        @Override
+        public Sink<String> rejected() {
+            return input.rejected();
+        }
+
+        @Override
+        public Optional<Backlog.Opener> backlog() {
+            return input.backlog();
+        }
+    }
+}

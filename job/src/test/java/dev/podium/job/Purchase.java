@@ -1,0 +1,46 @@
+package dev.podium.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.Json;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** An event of the table shop.purchases. Its time is in the field {@code at}, in milliseconds; an empty value is null. */
+record Purchase(String type, Map<String, String> fields) {
+
+    static Purchase of(String user, String item, String time) {
+        return of(user, item, millis(time));
+    }
+
+    static Purchase of(String user, String item, long time) {
+        return new Purchase("INSERT", Map.of("source", user, "target", item, "at", Long.toString(time)));
+    }
+
+    static Purchase change(String type, int id, int version) {
+        return new Purchase(type, Map.of()).edge(id, version);
+    }
+
+    static long millis(String time) {
+        return Instant.parse(time.length() == "2026-01-01".length() ? time + "T00:00:00Z" : time).toEpochMilli();
+    }
+
+    Purchase edge(int id, int version) {
+        return with("id", id).with("version", version);
+    }
+
+    Purchase with(String field, Object value) {
+        Map<String, String> more = new TreeMap<>(fields);
+        more.put(field, value.toString());
+        return new Purchase(type, more);
+    }
+
+    long time() {
+        return fields.getOrDefault("at", "").isEmpty() ? Long.MIN_VALUE : Long.parseLong(fields.get("at"));
+    }
+
+    byte[] json() {
+        return Json.write(Map.of("type", type, "edge", Map.of("properties", fields))).getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.podium.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.layout.Keys;
+import dev.podium.job.clock.Clock;
+import dev.podium.sink.RedisAdmin;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RecoveryTest {
+    private static final String KEY = Shop.key("k", "u");
+
+    private Topic topic;
+
+    @BeforeEach
+    void empty() throws Exception {
+        Servers.commands().flushall();
+        topic = new Topic();
+    }
+
+    @AfterEach
+    void close() {
+        topic.close();
+    }
+
+    @Test
+    void aRowWrittenAfterTheCheckpointWhoseEventHasAgedOutLeavesNoGhost() throws Exception {
+        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "",
+                "{topk: k, ranges: 'day:bt:now-3s,now', additionalProperties: [brand], shards: 4}");
+        try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
+            String checkpoint = job.checkpoint();
+            long time = System.currentTimeMillis();
+            topic.send(Purchase.of("u", "ghost", time));
+            LiveJob.awaitScores(KEY, Map.of("ghost", 1.0));
+            job.crash();
+            LiveJob.eventually().until(() -> System.currentTimeMillis() > time + 4000);
+            assertThat(LiveJob.redis().scores(KEY)).containsKey("ghost");
+
+            // The replayed event is outside the window, so only the resync can touch its row.
+            job.start(declarations, 3, checkpoint);
+            LiveJob.awaitRedis(new View());
+        }
+    }
+
+    @Test
+    void redisIsRefilledAfterEachKindOfLossWithTheTopicSilentAndNoRestart() throws Exception {
+        Declarations declarations = Shop.everything(topic.name, "IMMUTABLE_EDGE");
+        List<Purchase> events = Shop.purchases(new Random(2), 500);
+        View wanted = Recount.of(declarations, events, Recount.latestTime(events));
+        try (LiveJob job = new LiveJob(Clock.EVENT).start(declarations, 2, null)) {
+            topic.send(events);
+            LiveJob.awaitRedis(wanted);
+            Map<String, String> catalog = Servers.commands().hgetall(Keys.CATALOG);
+
+            Servers.commands().flushall();
+            LiveJob.awaitRedis(wanted);
+            Servers.restartRedis(() -> {});
+            LiveJob.awaitRedis(wanted);
+            assertThat(Servers.commands().hgetall(Keys.CATALOG)).hasSize(7).isEqualTo(catalog);
+
+            Servers.commands().zadd(Shop.key("trending", "__GLOBAL__"), 99.0, "i1", 1.0, "made up");
+            Servers.commands().zadd(Shop.key("gaps", "nobody"), 1.0, "made up");
+            Servers.commands().hset(Shop.key("week", "u1|fruit") + ":props", "orphan", "{}");
+            try (RedisAdmin admin = RedisAdmin.connect(Servers.redis().uri())) {
+                admin.republish(job.runId);
+            }
+            LiveJob.awaitRedis(wanted);
+            assertThat(job.restarts()).isZero();
+        }
+    }
+
+    @Test
+    void whileRedisIsFullNoCheckpointCompletesAndThenTheJobCarriesOn() throws Exception {
+        try (LiveJob job = new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
+            job.checkpoint();
+            Servers.commands().configResetstat();
+            Servers.commands().configSet("maxmemory", "1");
+            CompletableFuture<String> checkpoint;
+            try {
+                topic.send(Purchase.of("u", "tea", "2026-01-01"));
+                LiveJob.eventually().until(() -> refusedWrites() > 0);
+                checkpoint = job.beginCheckpoint();
+                long refused = refusedWrites();
+                LiveJob.eventually().until(() -> refusedWrites() > refused + 4);
+                assertThat(checkpoint).isNotDone();
+            } finally {
+                Servers.commands().configSet("maxmemory", "0");
+            }
+            assertThat(checkpoint).succeedsWithin(LiveJob.PATIENCE);
+            assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+            assertThat(job.restarts()).isZero();
+        }
+    }
+
+    private static long refusedWrites() {
+        Matcher zadd = Pattern.compile("cmdstat_zadd:.*rejected_calls=(\\d+)").matcher(Servers.commands().info("commandstats"));
+        return zadd.find() ? Long.parseLong(zadd.group(1)) : 0;
+    }
+}

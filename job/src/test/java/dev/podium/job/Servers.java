@@ -1,0 +1,64 @@
+package dev.podium.job;
+
+import dev.podium.local.LocalKafka;
+import dev.podium.local.LocalRedis;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The one Redis and the one broker of these tests. They start when first asked for, and end with the JVM. */
+final class Servers {
+    private static LocalRedis redis;
+    private static RedisClient client;
+    private static RedisCommands<String, String> commands;
+    private static LocalKafka kafka;
+
+    private Servers() {}
+
+    static synchronized LocalRedis redis() {
+        if (redis == null) {
+            redis = LocalRedis.start(folder("redis"), 0);
+            client = RedisClient.create(redis.uri());
+        }
+        return redis;
+    }
+
+    static synchronized RedisCommands<String, String> commands() {
+        if (commands == null) {
+            redis();
+            commands = client.connect().sync();
+        }
+        return commands;
+    }
+
+    /** Kills Redis, does something meanwhile, and starts it again empty. */
+    static synchronized void restartRedis(Runnable meanwhile) {
+        commands().getStatefulConnection().close();
+        commands = null;
+        redis.kill();
+        try {
+            meanwhile.run();
+        } finally {
+            redis.restart();
+        }
+    }
+
+    static synchronized LocalKafka kafka() {
+        if (kafka == null) {
+            kafka = LocalKafka.start(folder("kafka"), 0, Map.of("num.partitions", "3"));
+        }
+        return kafka;
+    }
+
+    static Path folder(String name) {
+        try {
+            return Files.createTempDirectory(Files.createDirectories(Path.of("target", "scratch")), name).toAbsolutePath();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.podium.job;
+
+import dev.podium.core.declaration.Declarations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Declarations of the table shop.purchases, and awkward traffic for them. */
+final class Shop {
+    static final String TOPIC = "shop.purchases";
+    static final long START = Purchase.millis("2026-03-15");
+    static final long DAY = Duration.ofDays(1).toMillis();
+
+    private static final List<String> ODD_NAMES = List.of("a|b", "c\\", "{d}", "}:props", "Zoë", "사과", " e ", "007", "*");
+    private static final List<String> PRICES = List.of("0.1", "0.2", "-0.3", "19.99", "3", "0", "", "99999999999999999999.5");
+
+    private Shop() {}
+
+    /** One group that counts by UTC day, with the given rankings in YAML's flow style. */
+    static Declarations daily(String schema, String... rankings) {
+        return bucketed(TOPIC, "yyyy-MM-dd", schema, rankings);
+    }
+
+    static Declarations bucketed(String topic, String format, String schema, String... rankings) {
+        return Declarations.parse("shop.yaml", """
+                tables:
+                - database: shop
+                  table: purchases
+                  topic: %s
+                  schema: {%s}
+                  groups:
+                  - fields: [{name: at, bucket: {name: day, format: '%s'}}]
+                    aggregations: {topk: [%s]}
+                """.formatted(topic, schema, format, String.join(", ", rankings)));
+    }
+
+    /** Every shape of ranking and rollup, in a zone whose summer time starts two weeks after {@link #START}. */
+    static Declarations everything(String topic, String schemaType) {
+        return Declarations.parse("shop.yaml", """
+                tables:
+                - database: shop
+                  table: purchases
+                  topic: %s
+                  schema: {type: %s}
+                  groups:
+                  - type: SUM
+                    valueField: price
+                    fields:
+                    - name: category
+                    - {name: at, bucket: {name: day, format: yyyy-MM-dd, timezone: Europe/Berlin}}
+                    aggregations:
+                      topk:
+                      - {topk: week, ranges: "day:bt:now-6d,now", additionalProperties: [brand]}
+                      - {topk: before, entity: __GLOBAL__, dimension: category, ranges: "day:bt:now-9d,now-3d;price:gt:0", shards: 3}
+                      - {topk: gaps, entity: target, dimension: source, ranges: "day:in:now,now-2d,now-1w", additionalProperties: [brand]}
+                      rollup:
+                      - {rollup: spent, retention: 10d}
+                  - fields: [{name: at, bucket: {name: hour, format: yyyy-MM-dd HH, timezone: Asia/Kolkata}}]
+                    aggregations:
+                      topk:
+                      - {topk: trending, entity: __GLOBAL__, ranges: "hour:bt:now-47h,now"}
+                      - {topk: ever, rank: other.prefix, additionalProperties: [brand]}
+                      rollup:
+                      - {rollup: all, entity: __GLOBAL__}
+                """.formatted(topic, schemaType));
+    }
+
+    static String key(String ranking, String entity) {
+        return "topk.rank:{shop|purchases|" + ranking + "|" + entity + "}";
+    }
+
+    /** Thirty days of purchases, roughly in order, some late and some early. No two times are equal. */
+    static List<Purchase> purchases(Random random, int count) {
+        List<Purchase> purchases = new ArrayList<>();
+        for (int id = 0; id < count; id++) {
+            long off = random.nextInt(8) == 0 ? random.nextLong(-12 * DAY, DAY / 4) : 0;
+            long time = (START + 30 * DAY * id / count + off) / 100_000 * 100_000 + id;
+            purchases.add(Purchase.of(name(random, "u", 4), name(random, "i", 12), time).edge(id, 10)
+                    .with("price", pick(random, PRICES))
+                    .with("category", pick(random, List.of("fruit", "1|veg", "")))
+                    .with("brand", pick(random, List.of("x", "y\"", "z", ""))));
+        }
+        return purchases;
+    }
+
+    /** The same purchases, some of them redelivered, edited, cancelled or restored, each edge's events in any order. */
+    static List<Purchase> withChanges(Random random, List<Purchase> purchases) {
+        SortedMap<Double, Purchase> placed = new TreeMap<>();
+        for (int id = 0; id < purchases.size(); id++) {
+            List<Purchase> history = new ArrayList<>(Collections.nCopies(1 + random.nextInt(2), purchases.get(id)));
+            for (int version : List.of(5, 20, 30, 40)) {
+                Purchase other = purchases.get(random.nextInt(id + 1));
+                other = other.with("at", other.time() / 100_000 * 100_000 + id);
+                String field = pick(random, List.of("at", "price", "category", "brand", "target"));
+                switch (random.nextInt(10)) {
+                    case 0 -> history.add(Purchase.change("DELETE", id, version));
+                    case 1 -> history.add(other.edge(id, version));
+                    case 2, 3 -> history.add(Purchase.change("UPDATE", id, version).with(field, other.fields().get(field)));
+                    default -> {}
+                }
+            }
+            for (Purchase change : history) {
+                placed.put(id + random.nextDouble(60), change);
+            }
+        }
+        return List.copyOf(placed.values());
+    }
+
+    private static String name(Random random, String prefix, int plain) {
+        return random.nextInt(5) == 0 ? pick(random, ODD_NAMES) : prefix + random.nextInt(plain);
+    }
+
+    private static String pick(Random random, List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

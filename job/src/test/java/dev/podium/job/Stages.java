@@ -1,0 +1,225 @@
+package dev.podium.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podium.core.Json;
+import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Kind;
+import dev.podium.core.event.Sweep;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.RecordType;
+import dev.podium.job.edges.EdgeChange;
+import dev.podium.job.edges.EdgeOperator;
+import dev.podium.job.parse.ParseOperator;
+import dev.podium.job.progress.Report;
+import dev.podium.job.route.Instruction;
+import dev.podium.job.rows.RowOperator;
+import dev.podium.job.rows.WriteWire;
+import dev.podium.job.run.Run;
+import dev.podium.job.source.Message;
+import dev.podium.sink.RedisTarget;
+import dev.podium.sink.Rows;
+import dev.podium.sink.Write;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.IOUtils;
+
+/** The job's operators on RocksDB in Flink's harnesses, joined by hand, so that a test sets the order and the time. */
+final class Stages implements AutoCloseable {
+    private static final int KEY_GROUPS = 128;
+
+    /** What the keyed stage has sent to the sink. */
+    final View view = new View();
+
+    private final Clock clock;
+    private final String cacheSize;
+    private Declarations declarations;
+    private OneInputStreamOperatorTestHarness<Message, Instruction> parse;
+    private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeChange, Instruction> edges;
+    private KeyedOneInputStreamOperatorTestHarness<Bytes, Instruction, Write> rows;
+    private long wallTime;
+    private long eventTime = Long.MIN_VALUE;
+    private long offset;
+    private long checkpoints;
+
+    Stages(Declarations declarations, Clock clock, long wallTime) throws Exception {
+        this(declarations, clock, wallTime, "64m");
+    }
+
+    Stages(Declarations declarations, Clock clock, long wallTime, String cacheSize) throws Exception {
+        this.clock = clock;
+        this.wallTime = wallTime;
+        this.cacheSize = cacheSize;
+        Servers.commands().flushall();
+        open(declarations, false, null);
+    }
+
+    /** Hands events to the operators, and lets no time pass. */
+    void offer(List<Purchase> events) throws Exception {
+        for (Purchase event : events) {
+            eventTime = Math.max(eventTime, event.time());
+            offer(Shop.TOPIC, event.json());
+        }
+    }
+
+    /** Hands events to the operators, and lets them finish all that is due. */
+    void send(Purchase... events) throws Exception {
+        offer(List.of(events));
+        settle();
+    }
+
+    void sweep(String ranking, String entity, String value) throws Exception {
+        offer("control", new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", ranking), entity, List.of(), value).toMessage());
+        settle();
+    }
+
+    /** Sets the wall clock, which runs the processing-time timers that are due: one pulse, or more if it has just started. */
+    void setWallTime(long millis) throws Exception {
+        wallTime = millis;
+        parse.setProcessingTime(millis);
+        forward();
+        edges.setStateTtlProcessingTime(millis);
+        rows.setProcessingTime(millis);
+        forward();
+    }
+
+    void settleAt(long millis) throws Exception {
+        setWallTime(millis);
+        settle();
+    }
+
+    /** Does what precedes a barrier, until the keyed stage reports nothing left to do. The wall clock stands still. */
+    void settle() throws Exception {
+        parse.prepareSnapshotPreBarrier(0);
+        forward();
+        await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> {
+            Report.Written report = barrier();
+            return report.settled() && report.refreshedTo() == now();
+        });
+    }
+
+    /** Does what precedes a barrier in the keyed stage, once. */
+    Report.Written barrier() throws Exception {
+        rows.prepareSnapshotPreBarrier(0);
+        forward();
+        List<StreamRecord<String>> reports = drain(rows.getSideOutput(Report.OUTPUT));
+        return Json.read(reports.get(reports.size() - 1).getValue(), Report.class).written();
+    }
+
+    /** Takes a checkpoint as things stand, and starts new operators from it. */
+    void restore(Declarations next, boolean fromNow) throws Exception {
+        parse.prepareSnapshotPreBarrier(0);
+        forward();
+        barrier();
+        checkpoints++;
+        List<OperatorSubtaskState> state = List.of(
+                parse.snapshot(checkpoints, wallTime), edges.snapshot(checkpoints, wallTime), rows.snapshot(checkpoints, wallTime));
+        close();
+        open(next, fromNow, state);
+    }
+
+    void restore() throws Exception {
+        restore(declarations, false);
+    }
+
+    /** What ends a bounded input, or a stop with drain. */
+    void endInput() throws Exception {
+        parse.getOperator().finish();
+        forward();
+        rows.processWatermark(Watermark.MAX_WATERMARK);
+        rows.getOperator().finish();
+        forward();
+    }
+
+    /** How many values the keyed stage has in RocksDB. */
+    long storedValues() {
+        return Stream.of("rows", "pages", "candidates", "departures").mapToLong(state -> {
+            try (Stream<?> values = rows.getOperator().getKeyedStateBackend().getKeysAndNamespaces(state)) {
+                return values.count();
+            }
+        }).sum();
+    }
+
+    int timers() {
+        return rows.numEventTimeTimers();
+    }
+
+    private long now() {
+        return clock.followsSystem() ? wallTime : eventTime;
+    }
+
+    private void offer(String topic, byte[] message) throws Exception {
+        parse.processElement(new StreamRecord<>(new Message(topic, 0, offset++, 0, message)));
+        assertThat(drain(parse.getSideOutput(ParseOperator.REJECTED))).isEmpty();
+        forward();
+    }
+
+    private void forward() throws Exception {
+        for (StreamRecord<EdgeChange> change : drain(parse.getSideOutput(ParseOperator.changes(declarations.tables().get(0))))) {
+            edges.processElement(change);
+        }
+        for (Queue<Object> output : List.of(edges.getOutput(), parse.getOutput())) {
+            for (Object record : drain(output)) {
+                rows.processElement(new StreamRecord<>((Instruction) ((StreamRecord<?>) record).getValue()));
+            }
+        }
+        for (Object record : drain(rows.getOutput())) {
+            if (((StreamRecord<?>) record).getValue() instanceof Rows sent) {
+                view.apply(sent);
+            }
+        }
+    }
+
+    private void open(Declarations declared, boolean fromNow, List<OperatorSubtaskState> state) throws Exception {
+        declarations = declared;
+        Run run = new Run(Run.newId(), declared, clock, new RedisTarget(Servers.redis().uri(), "test", false), fromNow, Duration.ofSeconds(1));
+        parse = new OneInputStreamOperatorTestHarness<>(new ParseOperator(declared, Map.of(Shop.TOPIC, List.of(Shop.TOPIC)), clock), KEY_GROUPS, 1, 0);
+        edges = new KeyedOneInputStreamOperatorTestHarness<>(new EdgeOperator(declared, declared.tables().get(0)), EdgeChange::identity, RecordType.KEY, KEY_GROUPS, 1, 0);
+        rows = new KeyedOneInputStreamOperatorTestHarness<>(new RowOperator(run), Instruction::key, RecordType.KEY, KEY_GROUPS, 1, 0);
+        rows.getEnvironment().getJobConfiguration().setString(RowOperator.CACHE_SIZE.key(), cacheSize);
+        start(parse, Instruction.type(), state == null ? null : state.get(0));
+        start(edges, Instruction.type(), state == null ? null : state.get(1));
+        start(rows, WriteWire.TYPE, state == null ? null : state.get(2));
+    }
+
+    private <T> void start(OneInputStreamOperatorTestHarness<?, T> harness, TypeInformation<T> output, OperatorSubtaskState state) throws Exception {
+        // The harness has so little managed memory that RocksDB would flush at every write.
+        harness.setStateBackend(new EmbeddedRocksDBStateBackend().configure(Configuration.fromMap(Map.of("state.backend.rocksdb.memory.managed", "false")), getClass().getClassLoader()));
+        harness.setup(output.createSerializer(new SerializerConfigImpl()));
+        harness.setProcessingTime(wallTime);
+        harness.setStateTtlProcessingTime(wallTime);
+        harness.initializeState(state);
+        harness.open();
+    }
+
+    private static <T> List<T> drain(Queue<T> queue) {
+        List<T> drained = queue == null ? List.of() : List.copyOf(queue);
+        if (queue != null) {
+            queue.clear();
+        }
+        return drained;
+    }
+
+    @Override
+    public void close() throws Exception {
+        parse.getOperator().close();
+        edges.getOperator().close();
+        rows.getOperator().close();
+        IOUtils.closeAll(parse.getEnvironment(), edges.getEnvironment(), rows.getEnvironment());
+    }
+}

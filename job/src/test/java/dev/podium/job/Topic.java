@@ -1,0 +1,66 @@
+package dev.podium.job;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** A topic of three partitions that no other test uses. */
+final class Topic implements AutoCloseable {
+    final String name = "purchases-" + UUID.randomUUID();
+
+    private final KafkaProducer<String, byte[]> producer = producer(Map.of());
+
+    Topic() throws Exception {
+        try (Admin admin = Admin.create(client())) {
+            admin.createTopics(List.of(new NewTopic(name, 3, (short) 1))).all().get();
+        }
+    }
+
+    static Properties client() {
+        Properties client = new Properties();
+        client.put("bootstrap.servers", Servers.kafka().bootstrap());
+        client.put("reconnect.backoff.max.ms", "200");
+        return client;
+    }
+
+    static KafkaProducer<String, byte[]> producer(Map<String, String> more) {
+        Properties client = client();
+        client.putAll(more);
+        return new KafkaProducer<>(client, new StringSerializer(), new ByteArraySerializer());
+    }
+
+    /** Returns when Kafka has them. An edge's events share a partition; those with no id go to the first. */
+    void send(List<Purchase> events) throws Exception {
+        List<Future<RecordMetadata>> sent = events.stream().map(event -> producer.send(record(event))).toList();
+        for (Future<RecordMetadata> acknowledged : sent) {
+            acknowledged.get();
+        }
+    }
+
+    void send(Purchase... events) throws Exception {
+        send(List.of(events));
+    }
+
+    void sendRaw(String topic, byte[] message) throws Exception {
+        producer.send(new ProducerRecord<>(topic, 0, null, message)).get();
+    }
+
+    ProducerRecord<String, byte[]> record(Purchase event) {
+        String id = event.fields().get("id");
+        return new ProducerRecord<>(name, id == null ? Integer.valueOf(0) : null, id, event.json());
+    }
+
+    @Override
+    public void close() {
+        producer.close();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.podium.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.sink.Rows;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The rows of all rankings and rollups: as a recount gives them, as the keyed stage has sent them, or as Redis has them. */
+final class View {
+    private final SortedMap<String, SortedMap<String, Double>> sets = new TreeMap<>();
+    private final SortedMap<String, SortedMap<String, String>> hashes = new TreeMap<>();
+
+    static View of(RedisCommands<String, String> redis) {
+        View view = new View();
+        for (String key : redis.keys("*:{shop|*")) {
+            if (key.endsWith(":props")) {
+                view.hashes.put(key, new TreeMap<>(redis.hgetall(key)));
+            } else {
+                redis.zrangeWithScores(key, 0, -1).forEach(row -> set(view.sets, key, row.getValue(), row.getScore()));
+            }
+        }
+        return view;
+    }
+
+    void apply(Rows rows) {
+        for (Rows.Row row : rows.rows()) {
+            put(new String(rows.key(), UTF_8), new String(row.member(), UTF_8), row.isRemoved() ? null : row.score(),
+                    row.entry() == null ? null : new String(row.entry(), UTF_8));
+        }
+    }
+
+    /** Null removes. */
+    void put(String key, String member, Double score, String entry) {
+        set(sets, key, member, score);
+        set(hashes, key + ":props", member, entry);
+    }
+
+    Map<String, Double> scores(String key) {
+        return sets.getOrDefault(key, new TreeMap<>());
+    }
+
+    Map<String, String> properties(String key) {
+        return hashes.getOrDefault(key + ":props", new TreeMap<>());
+    }
+
+    /** One line for each member and each field. */
+    Set<String> lines() {
+        Set<String> lines = new TreeSet<>();
+        Stream.of(sets, hashes).forEach(keys -> keys.forEach((key, rows) -> rows.forEach((member, value) -> lines.add(key + " " + member + " = " + value))));
+        return lines;
+    }
+
+    /** The first lines that only one of two views has. */
+    List<String> differencesFrom(View wanted) {
+        Set<String> have = lines();
+        Set<String> want = wanted.lines();
+        return Stream.concat(
+                        have.stream().filter(line -> !want.contains(line)).limit(5).map("unwanted: "::concat),
+                        want.stream().filter(line -> !have.contains(line)).limit(5).map("missing: "::concat))
+                .toList();
+    }
+
+    private static <V> void set(Map<String, SortedMap<String, V>> keys, String key, String member, V value) {
+        keys.computeIfAbsent(key, same -> new TreeMap<>()).compute(member, (same, old) -> value);
+        keys.remove(key, Map.of());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.podium.job;
+
+import static dev.podium.job.Purchase.millis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.clock.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class WindowsTest {
+    private static final String KEY = Shop.key("k", "u");
+    private static final Declarations THREE_DAYS = Shop.daily("", "{topk: k, ranges: 'day:bt:now-2d,now', additionalProperties: [brand]}");
+
+    @Test
+    void aRowLeavesAtTheInstantItsBucketDoesAndNothingOfItRemains() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01T09:00:00Z"))) {
+            job.send(Purchase.of("u", "tea", "2026-01-01T08:00:00Z").with("brand", "b"));
+            job.settleAt(millis("2026-01-04") - 1);
+            assertThat(job.view.lines()).containsExactly(KEY + " tea = 1.0", KEY + ":props tea = {\"brand\":\"b\"}");
+            assertThat(job.timers()).isOne();
+
+            job.settleAt(millis("2026-01-04"));
+            assertThat(job.view.lines()).isEmpty();
+            assertThat(job.storedValues()).isZero();
+            assertThat(job.timers()).isZero();
+        }
+    }
+
+    @Test
+    void lateEventStillCountsWhileItsBucketIsInTheWindow() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-10"))) {
+            job.send(Purchase.of("u", "late", "2026-01-08"), Purchase.of("u", "too late", "2026-01-07T23:59:59Z"));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("late", 1.0));
+        }
+    }
+
+    @Test
+    void anEventFromTheFutureWaitsAndDoesNotMoveTheWallClock() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"))) {
+            job.send(Purchase.of("u", "today", "2026-01-01"), Purchase.of("u", "far", "2099-01-01"));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("today", 1.0));
+
+            job.setWallTime(millis("2099-01-01"));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("far", 1.0));
+        }
+    }
+
+    @Test
+    void theEndOfTheInputExpiresNothing() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.EVENT, 0)) {
+            job.send(Purchase.of("u", "old", "2026-01-01"));
+            job.offer(List.of(Purchase.of("u", "tea", "2026-01-04")));
+            job.endInput();
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void theEventClockDoesNotMoveBackAcrossARestore() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.EVENT, 0)) {
+            job.send(Purchase.of("u", "tea", "2026-01-10"));
+            job.restore();
+            job.send(Purchase.of("u", "expired", "2026-01-01"));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void aSkippedEventMovesTheEventClock() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.EVENT, 0)) {
+            job.send(Purchase.of("u", "tea", "2026-01-01"));
+            job.send(Purchase.of("", "no entity", "2026-01-04"));
+            assertThat(job.view.lines()).isEmpty();
+        }
+    }
+
+    @Test
+    void aBucketTakesOneEntryHoweverOftenItIsWrittenBack() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"))) {
+            for (int i = 0; i < 200; i++) {
+                job.send(Purchase.of("u", "tea", millis("2026-01-01") + i));
+            }
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 200.0));
+            assertThat(job.storedValues()).as("a row and a page").isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aMassExpiryComesInSlicesWithCheckpointsAndEventsBetween() throws Exception {
+        int rows = 40_000;
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"), "2m")) {
+            job.offer(IntStream.range(0, rows).mapToObj(item -> Purchase.of("u", "i" + item, "2026-01-01")).toList());
+            job.settle();
+            assertThat(job.view.scores(KEY)).hasSize(rows);
+
+            job.setWallTime(millis("2026-01-04"));
+            job.offer(List.of(Purchase.of("u", "live", "2026-01-04")));
+            assertThat(job.barrier().refreshedTo()).isLessThan(millis("2026-01-04"));
+            assertThat(job.view.scores(KEY)).containsKey("live").hasSizeBetween(2, rows - 1);
+
+            job.restore();
+            job.settleAt(millis("2026-01-07"));
+            assertThat(job.view.lines()).isEmpty();
+            assertThat(job.storedValues()).isZero();
+            assertThat(job.timers()).isZero();
+        }
+    }
+
+    @Test
+    void aYearOfPurchasesLeavesDayByDayAndLowerRowsMoveUp() throws Exception {
+        Declarations year = Shop.daily("", "{topk: k, ranges: 'day:bt:now-364d,now'}", "{topk: ever}");
+        long first = millis("2025-06-01");
+        List<Purchase> purchases = new ArrayList<>();
+        try (Stages job = new Stages(year, Clock.WALL, first)) {
+            for (int day = 0; day <= 365 + 60; day++) {
+                long now = first + day * Shop.DAY;
+                job.settleAt(now);
+                if (day < 60 && day % 5 == 0) {
+                    // Twelve items; the earlier one was bought, the more of it.
+                    List<Purchase> bought = Collections.nCopies(12 - day / 5, Purchase.of("u", "item" + day / 5, now));
+                    purchases.addAll(bought);
+                    job.send(bought.toArray(Purchase[]::new));
+                }
+                assertThat(job.view.differencesFrom(Recount.of(year, purchases, now))).as("day %d", day).isEmpty();
+                if (day == 364) {
+                    assertThat(job.view.scores(KEY)).hasSize(12).containsEntry("item0", 12.0);
+                } else if (day == 365) {
+                    assertThat(job.view.scores(KEY)).hasSize(11).doesNotContainKey("item0").containsEntry("item11", 1.0);
+                }
+            }
+            assertThat(job.view.scores(KEY)).isEmpty();
+            assertThat(job.storedValues()).as("the rows of all time").isEqualTo(12);
+            assertThat(job.timers()).isZero();
+        }
+    }
+}
