@@ -36,21 +36,21 @@ class UpTest {
     void resumesAfterAKillAndStopsCleanly() throws Exception {
         Path data = dir.resolve("my data");
         List<ProcessHandle> children;
-        try (PodiumProcess first = up(data, 1).awaitReady()) {
+        try (PodiumProcess first = up(data, 1, "earliest").awaitReady()) {
             send(300);
             podium("status", "--wait").endedWith(0);
             assertThat(podium("top", "top_items", "--entity", "ann").out()).containsPattern("apple +300\n");
             assertThat(podium("up", "--data-dir", data).refusal(1)).contains("Another podium up");
-            // From here on only the state knows of the first events.
-            deleteRecordsBefore(300);
             send(200);
             children = first.descendants();
         }
         awaitEnd(children);
 
-        try (PodiumProcess second = up(data, 2).awaitReady()) {
+        // A job that found no state would start at the end, and count nothing.
+        try (PodiumProcess second = up(data, 2, "latest").awaitReady()) {
             podium("status", "--wait").endedWith(0);
             assertThat(get("topks/top_items?entity=ann")).contains("\"metric\":500");
+            deleteRecordsBefore(300);
             assertThat(podium("verify").endedWith(1).out()).contains("no longer reaches back");
             assertThat(data.resolve("checkpoints").toFile().list()).containsExactly("start-2");
 
@@ -86,7 +86,7 @@ class UpTest {
         assertThat(dir.resolve("tmp")).isEmptyDirectory();
     }
 
-    private PodiumProcess up(Path data, int parallelism) throws IOException {
+    private PodiumProcess up(Path data, int parallelism, String start) throws IOException {
         return new PodiumProcess(
                 dir,
                 "up",
@@ -96,7 +96,7 @@ class UpTest {
                 "--kafka-port=" + kafkaPort,
                 "--redis-port=" + redisPort,
                 "--parallelism=" + parallelism,
-                "--progress-interval=500ms",
+                "--start=" + start, "--progress-interval=500ms",
                 "-Dexecution.checkpointing.interval=500ms");
     }
 
