@@ -79,12 +79,12 @@ final class RunCommand implements Subcommand {
 
     @Override
     public int execute(Terminal terminal, Map<String, String> environment) throws Exception {
+        Logs.toTemporaryFile();
         Declarations declarations = config.read();
         EventFiles files = reading.check(inputs, declarations);
         Path rejectedFile =
                 rejected == null ? RejectedFile.unnamed(inputs) : RejectedFile.prepare(rejected, config.file(), inputs);
         declarations.notes().forEach(note -> terminal.note("Note: " + note));
-        Logs.toTemporaryFile();
         try (Stop stop = Stop.onSignal();
                 Scratch scratch = Scratch.temporary();
                 Parts parts = new Parts()) {

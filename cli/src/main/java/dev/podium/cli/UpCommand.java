@@ -4,6 +4,7 @@ import dev.podium.cli.runtime.Checkpoints;
 import dev.podium.cli.runtime.DataDirectory;
 import dev.podium.cli.runtime.LiveJob;
 import dev.podium.cli.runtime.LocalFlink;
+import dev.podium.cli.runtime.LocalJob;
 import dev.podium.cli.runtime.Parts;
 import dev.podium.cli.runtime.Scratch;
 import dev.podium.cli.runtime.Stop;
@@ -22,6 +23,7 @@ import dev.podium.local.LocalKafka;
 import dev.podium.local.LocalRedis;
 import dev.podium.reader.Podium;
 import dev.podium.server.ApiServer;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
@@ -71,6 +73,8 @@ final class UpCommand implements Subcommand {
     @Mixin
     private JobOptions job;
 
+    private record Started(LocalJob job, Properties kafka, String redis, URI webUi) {}
+
     /** What goes on beside the job once it is ready. */
     interface Company {
         /** Called before {@code Ready} is said. What it returns is called many times a second until the stop. */
@@ -85,50 +89,64 @@ final class UpCommand implements Subcommand {
     int execute(Terminal terminal, Map<String, String> environment, Company company) throws Exception {
         Declarations declarations = config.read();
         declarations.notes().forEach(note -> terminal.note("Note: " + note));
-        Configuration settings = job.settings();
+        boolean ownKafka = kafka.client().isEmpty();
         try (Stop stop = Stop.onSignal();
-                DataDirectory data =
-                        DataDirectory.open(dataDirectory, kafka.client().isEmpty());
-                Scratch scratch = data.scratch();
-                Parts parts = new Parts()) {
+                DataDirectory data = DataDirectory.open(dataDirectory, ownKafka)) {
             Logs.toFile(data.log());
-            ports.require(redis.uri().isEmpty(), kafka.client().isEmpty());
-            Checkpoints checkpoints = data.checkpoints();
-            terminal.note((checkpoints.latest().isPresent() ? "Resuming from " : "Starting in ") + dataDirectory + ".");
-            Configuration resume = checkpoints.begin().set(RestOptions.BIND_PORT, FLINK_PORTS);
-            Future<LocalKafka> broker = kafka.client().isPresent()
-                    ? null
-                    : parts.start("kafka", () -> LocalKafka.start(data.kafka(), ports.kafka()));
-            Future<LocalRedis> ownRedis = redis.uri().isPresent()
-                    ? null
-                    : parts.start("redis", () -> LocalRedis.start(scratch.path().resolve("redis"), ports.redis()));
-            Future<LocalFlink> flink = parts.start("flink", () -> LocalFlink.start(scratch.path(), resume, settings));
-
-            String uri = redisUri(ownRedis);
-            Properties client = broker == null
-                    ? Servers.reachKafka(kafka)
-                    : KafkaOptions.plain(broker.get().bootstrap());
-            Input input = stream.input(client, declarations, kafka.topics(), job.name());
-            Run run = stream.run(data.run(), declarations, job.target(uri));
-            LiveJob live = new LiveJob(flink.get().submit(job.name(), input, run), terminal, stop);
-            Podium reader = parts.start("reader", () -> Podium.connect(uri)).get();
-            ApiServer.Builder api = Api.on(Api.LOOPBACK, ports.http(), reader, environment);
-            try (ApiServer server = (readOnly ? api : api.writes(declarations, client, kafka.topics())).start()) {
-                if (!live.awaitReady()) {
-                    return DONE;
+            ports.require(redis.uri().isEmpty(), ownKafka);
+            try (Scratch scratch = data.scratch();
+                    Parts parts = new Parts()) {
+                Started started = start(terminal, declarations, data, scratch.path(), parts);
+                LiveJob live = new LiveJob(started.job, terminal, stop);
+                Podium reader = parts.start("reader", () -> Podium.connect(started.redis))
+                        .get();
+                ApiServer.Builder api = Api.on(Api.LOOPBACK, ports.http(), reader, environment);
+                try (ApiServer server =
+                        (readOnly ? api : api.writes(declarations, started.kafka, kafka.topics())).start()) {
+                    if (!live.awaitReady()) {
+                        return DONE;
+                    }
+                    data.checkpoints().dropUnneeded();
+                    Runnable beside = company.join(started.kafka, parts);
+                    terminal.say("  Kafka  " + started.kafka.getProperty(KafkaOptions.SERVERS));
+                    terminal.say("  Redis  " + Secrets.hide(started.redis));
+                    terminal.say("  Flink  " + started.webUi);
+                    terminal.say("  Log    " + data.log());
+                    terminal.say(Api.ready(Api.LOOPBACK, server));
+                    live.watch(beside);
                 }
-                checkpoints.dropUnneeded();
-                Runnable beside = company.join(client, parts);
-                terminal.say("  Kafka  " + client.getProperty(KafkaOptions.SERVERS));
-                terminal.say("  Redis  " + Secrets.hide(uri));
-                terminal.say("  Flink  " + flink.get().webUi());
-                terminal.say("  Log    " + data.log());
-                terminal.say(Api.ready(Api.LOOPBACK, server));
-                live.watch(beside);
+                live.checkpointLast();
             }
-            live.checkpointLast();
         }
         return DONE;
+    }
+
+    /** Starts the servers side by side, and submits the job. */
+    private Started start(Terminal terminal, Declarations declarations, DataDirectory data, Path scratch, Parts parts)
+            throws Exception {
+        Configuration settings = job.settings();
+        Checkpoints checkpoints = data.checkpoints();
+        terminal.note((checkpoints.latest().isPresent() ? "Resuming from " : "Starting in ") + dataDirectory + ".");
+        Future<LocalKafka> broker = kafka.client().isPresent()
+                ? null
+                : parts.start("kafka", () -> LocalKafka.start(data.kafka(), ports.kafka()));
+        Future<LocalRedis> ownRedis = redis.uri().isPresent()
+                ? null
+                : parts.start("redis", () -> LocalRedis.start(scratch.resolve("redis"), ports.redis()));
+        Configuration resume = checkpoints.begin().set(RestOptions.BIND_PORT, FLINK_PORTS);
+        Future<LocalFlink> flink = parts.start("flink", () -> LocalFlink.start(scratch, resume, settings));
+
+        String uri = redisUri(ownRedis);
+        Properties client = broker == null
+                ? Servers.reachKafka(kafka)
+                : KafkaOptions.plain(broker.get().bootstrap());
+        Input input = stream.input(client, declarations, kafka.topics(), job.name());
+        Run run = stream.run(data.run(), declarations, job.target(uri));
+        return new Started(
+                flink.get().submit(job.name(), input, run),
+                client,
+                uri,
+                flink.get().webUi());
     }
 
     private String redisUri(@Nullable Future<LocalRedis> own) throws Exception {

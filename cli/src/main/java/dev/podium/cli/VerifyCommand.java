@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,48 +72,66 @@ final class VerifyCommand implements Subcommand {
         RawEvents events = new RawEvents(tables, entity);
         if (!inputs.isEmpty()) {
             events.addFiles(reading.check(inputs, declarations));
-            return compare(terminal, tables, events, List::of);
+            return report(terminal, events, look(tables, events));
         }
         try (TopicReader topics = new TopicReader(Servers.reachKafka(kafka), declarations.topics())) {
-            topics.readInto(events);
-            return compare(terminal, tables, events, topics::doubts);
+            topics.readAll(events);
+            Audit audit = look(tables, events);
+            topics.readMeanwhile(events);
+            topics.shortened()
+                    .forEach(
+                            topic -> terminal.say(
+                                    "The topic " + topic
+                                            + " no longer reaches back to its first event, so rows that count deleted events will differ."));
+            return report(terminal, events, audit);
         }
     }
 
-    private int compare(Terminal terminal, List<Table> tables, RawEvents events, Supplier<List<String>> doubts)
-            throws InterruptedException {
-        terminal.say("Recounted " + Terminal.count(events.read(), "event") + ", of which "
-                + Terminal.grouped(events.rejected()) + " are rejected.");
-        long rows = 0;
-        long differences = 0;
+    private Audit look(List<Table> tables, RawEvents events) throws InterruptedException {
         try (RedisAdmin admin = RedisAdmin.connect(Servers.redisUri(redis))) {
             Audit audit = new Audit(events, admin, now);
             for (Table table : tables) {
                 for (Aggregation aggregation : table.aggregations()) {
-                    boolean asked = entity == null || aggregation.isGlobal() == entity.equals(Fields.GLOBAL);
-                    Audit.Verdict verdict =
-                            asked ? audit.verify(table, aggregation).orElse(null) : null;
-                    if (verdict != null) {
-                        print(terminal, aggregation, verdict);
-                        rows += verdict.rows();
-                        differences += verdict.differences().size();
+                    if (entity == null || aggregation.isGlobal() == entity.equals(Fields.GLOBAL)) {
+                        audit.look(table, aggregation);
                     }
                 }
             }
-            audit.doubts().forEach(terminal::say);
+            return audit;
         }
-        doubts.get().forEach(terminal::say);
+    }
+
+    private int report(Terminal terminal, RawEvents events, Audit audit) {
+        terminal.say("Recounted " + Terminal.count(events.read(), "event") + ", of which "
+                + Terminal.grouped(events.rejected()) + " are rejected.");
+        long rows = 0;
+        long moving = 0;
+        long differences = 0;
+        for (Audit.Verdict verdict : audit.verdicts()) {
+            print(terminal, verdict);
+            rows += verdict.rows();
+            moving += verdict.moving();
+            differences += verdict.differences().size();
+        }
+        audit.doubts().forEach(terminal::say);
+        if (moving > 0) {
+            terminal.say("The job is still moving: left out " + Terminal.count(moving, "row")
+                    + " that got events while Redis was being read.");
+        }
         if (differences > 0) {
             throw CommandFailure.failed(Terminal.count(differences, "difference")
                     + ". If Redis was altered, podium republish has a running job write its rows again.");
         }
-        terminal.say(rows == 0 ? "Neither Redis nor the recount has a row." : "Redis agrees with the recount.");
+        terminal.say(
+                rows == 0
+                        ? "There was no row to compare."
+                        : "Redis agrees with the recount on " + Terminal.count(rows, "row") + ".");
         return DONE;
     }
 
-    private void print(Terminal terminal, Aggregation aggregation, Audit.Verdict verdict) {
+    private void print(Terminal terminal, Audit.Verdict verdict) {
         List<String> differences = verdict.differences();
-        terminal.say(aggregation.id() + ": " + Terminal.count(verdict.rows(), "row") + ", "
+        terminal.say(verdict.id() + ": " + Terminal.count(verdict.rows(), "row") + ", "
                 + Terminal.count(differences.size(), "difference"));
         int listed = Math.max(0, Math.min(limit, differences.size()));
         differences.subList(0, listed).forEach(difference -> terminal.say("  " + difference));

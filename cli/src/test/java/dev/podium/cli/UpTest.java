@@ -65,6 +65,7 @@ class UpTest {
             assertThat(second.stop().endedWith(0).err()).contains("Resuming").doesNotContain("No last checkpoint");
         }
         awaitEnd(children);
+        assertThat(data.resolve("podium.log")).content().contains("Completed checkpoint");
         assertThat(data.resolve("scratch")).doesNotExist();
     }
 
@@ -96,7 +97,8 @@ class UpTest {
                 "--kafka-port=" + kafkaPort,
                 "--redis-port=" + redisPort,
                 "--parallelism=" + parallelism,
-                "--start=" + start, "--progress-interval=500ms",
+                "--start=" + start,
+                "--progress-interval=500ms",
                 "-Dexecution.checkpointing.interval=500ms");
     }
 

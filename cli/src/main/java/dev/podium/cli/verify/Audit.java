@@ -2,6 +2,7 @@ package dev.podium.cli.verify;
 
 import dev.podium.cli.terminal.Terminal;
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Explanation;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
@@ -11,11 +12,13 @@ import dev.podium.sink.RedisAdmin;
 import dev.podium.sink.StoredSet;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +32,19 @@ public final class Audit {
     private final @Nullable Instant now;
     private final List<CatalogEntry> catalog;
     private final Set<String> doubts = new LinkedHashSet<>();
+    private final Map<String, Optional<Progress>> reports = new HashMap<>();
+    private final List<Supplier<Verdict>> verdicts = new ArrayList<>();
 
-    /** What was found for one aggregation. {@code rows} are those that either side has. */
-    public record Verdict(long rows, List<String> differences) {}
+    /**
+     * What was found for one aggregation.
+     *
+     * @param rows those that were compared, whichever side has them
+     * @param moving those that were not, since an event for them arrived while Redis was being read
+     */
+    public record Verdict(AggregationId id, long rows, long moving, List<String> differences) {}
+
+    /** When Redis was read, on the wall clock and on the event clock. */
+    private record Reading(long from, long to, long greatestTime) {}
 
     /** A {@code now} replaces that of the runs. */
     public Audit(RawEvents events, RedisAdmin redis, @Nullable Instant now) {
@@ -41,32 +54,41 @@ public final class Audit {
         this.catalog = redis.catalog();
     }
 
-    /** Empty if the aggregation cannot be recounted, and then the doubts say why. */
-    public Optional<Verdict> verify(Table table, Aggregation aggregation) throws InterruptedException {
+    /** Reads an aggregation from Redis. If it cannot be recounted it gets no verdict, and the doubts say why. */
+    public void look(Table table, Aggregation aggregation) throws InterruptedException {
         CatalogEntry entry = catalog.stream()
                 .filter(listed -> listed.id().equals(aggregation.id()))
                 .findFirst()
                 .orElse(null);
         if (entry == null) {
-            return Optional.of(new Verdict(0, List.of("Redis does not list it: no job has written it there")));
+            verdicts.add(() -> new Verdict(
+                    aggregation.id(), 0, 0, List.of("Redis does not list it: no job has written it there")));
+            return;
         }
         if (entry.since() != null) {
             doubts.add("The " + entry.id() + " was not verified: it counts only what arrived since "
                     + Instant.ofEpochMilli(entry.since()) + ".");
-            return Optional.empty();
+            return;
         }
         if (!entry.description().equals(Explanation.of(table, aggregation))) {
             doubts.add("The " + entry.id() + " is declared otherwise in the job that wrote it.");
         }
-        Progress progress = redis.progress(entry.run()).orElse(null);
+        Progress progress =
+                reports.computeIfAbsent(entry.run(), redis::progress).orElse(null);
         doubtProgress(entry, progress);
-        Map<RowName, Row> recounted = events.recount(table).rows(aggregation);
         String entity = events.entity();
-        long before = System.currentTimeMillis();
+        long from = System.currentTimeMillis();
         Map<String, StoredSet> stored = redis.sets(entry.head() + (entity == null ? "" : Keys.escape(entity)));
+        Reading reading = new Reading(from, System.currentTimeMillis(), events.greatestTime());
         boolean fromFiles = progress != null && !progress.onWallClock() && progress.lag() == null;
-        List<Expectation> expectations = Expectation.distinct(aggregation, instants(progress, before), fromFiles);
-        return Optional.of(new Differences(entry, expectations).between(recounted, stored, entity));
+        verdicts.add(() -> new Differences(
+                        entry, Expectation.distinct(aggregation, instants(progress, reading), fromFiles))
+                .between(events.recount(table).rows(aggregation), stored, entity));
+    }
+
+    /** To be asked once the events that arrived during the looks have been read too. */
+    public List<Verdict> verdicts() {
+        return verdicts.stream().map(Supplier::get).toList();
     }
 
     /** Why the recount may differ from a Redis that is right. */
@@ -75,22 +97,20 @@ public final class Audit {
     }
 
     /** The instants that Redis may have shown while it was read, earliest first. */
-    private LongStream instants(@Nullable Progress progress, long readFrom) {
+    private LongStream instants(@Nullable Progress progress, Reading reading) {
         if (now != null) {
             return LongStream.of(now.toEpochMilli());
         }
         if (progress != null && progress.onWallClock()) {
-            long readTo = System.currentTimeMillis();
             return LongStream.concat(
-                    LongStream.iterate(readFrom - REFRESH_MILLIS, time -> time < readTo, time -> time + 1000),
-                    LongStream.of(readTo));
+                    LongStream.iterate(reading.from - REFRESH_MILLIS, time -> time < reading.to, time -> time + 1000),
+                    LongStream.of(reading.to));
         }
-        if (progress == null || progress.asOf() == null) {
-            return LongStream.of(events.greatestTime());
-        }
+        long reported = progress == null || progress.asOf() == null ? Long.MIN_VALUE : progress.asOf();
         // A run on files may have been given any now. One on Kafka may have moved on since its report.
-        return LongStream.of(
-                progress.lag() == null ? progress.asOf() : Math.max(progress.asOf(), events.greatestTime()));
+        return progress != null && progress.asOf() != null && progress.lag() == null
+                ? LongStream.of(reported)
+                : LongStream.of(reading.greatestTime, events.greatestTime()).map(time -> Math.max(time, reported));
     }
 
     private void doubtProgress(CatalogEntry entry, @Nullable Progress progress) {

@@ -37,10 +37,14 @@ final class Differences {
         names.addAll(recounted.keySet());
         List<String> differences = new ArrayList<>();
         long rows = shown.size();
+        long moving = 0;
         for (RowName name : names) {
             Row row = recounted.getOrDefault(name, new Row());
             Shown actual = shown.getOrDefault(name, Shown.NOTHING);
-            if (expectations.stream()
+            if (row.isMoving()) {
+                moving++;
+                rows -= shown.containsKey(name) ? 1 : 0;
+            } else if (expectations.stream()
                     .flatMap(expectation -> expectation.of(row).stream())
                     .flatMap(value -> asShown(name, value))
                     .noneMatch(actual::equals)) {
@@ -53,7 +57,7 @@ final class Differences {
             }
         }
         differences.sort(null);
-        return new Audit.Verdict(rows, differences);
+        return new Audit.Verdict(entry.id(), rows, moving, differences);
     }
 
     private Map<RowName, Shown> byRow(Map<String, StoredSet> stored, @Nullable String entity) {

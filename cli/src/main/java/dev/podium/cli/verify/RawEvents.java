@@ -14,12 +14,11 @@ import dev.podium.job.files.FileEvents;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The events that were read, each handed to the recount of its table. */
 public final class RawEvents {
-    private final Map<Table, Recount> recounts = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, Recount> recounts = new IdentityHashMap<>();
     private final @Nullable String entity;
     private long read;
     private long rejected;
@@ -37,7 +36,7 @@ public final class RawEvents {
                 ProgressLine progress = new ProgressLine("Recounting", files.size())) {
             for (FileEvent next = input.next(); next != null; next = input.next()) {
                 if (next.fault() == null) {
-                    add(parser, next.json(), "files");
+                    add(parser, next.json(), "files", false);
                 } else {
                     read++;
                     rejected++;
@@ -55,14 +54,14 @@ public final class RawEvents {
         return rejected;
     }
 
-    void add(EventParser parser, byte @Nullable [] message, String lane) {
+    void add(EventParser parser, byte @Nullable [] message, String lane, boolean meanwhile) {
         read++;
         try {
             for (Event event : parser.parse(message)) {
                 greatestTime = Math.max(greatestTime, event.edge().latestTime());
                 Recount recount = recounts.get(event.table());
                 if (recount != null) {
-                    recount.add(event, lane);
+                    recount.add(event, lane, meanwhile);
                 }
             }
         } catch (RejectedEvent asByTheJob) {

@@ -2,7 +2,6 @@ package dev.podium.cli.verify;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
-import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.event.Contribution;
 import dev.podium.core.event.Edge;
@@ -10,6 +9,7 @@ import dev.podium.core.event.Event;
 import dev.podium.core.event.FanOut;
 import dev.podium.core.event.RejectedEvent;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.window.Window;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,32 +25,45 @@ final class Recount {
     private final Map<String, List<Event>> changes = new HashMap<>();
     private final Map<AggregationId, Map<RowName, Row>> rows = new HashMap<>();
 
+    private interface RowAction {
+        void apply(Row row, Contribution part, long bucket);
+    }
+
     /** With an entity, it counts only that entity's rows. */
     Recount(Table table, @Nullable String entity) {
         this.table = table;
         this.fanOut = new FanOut(table);
         this.entity = entity == null ? null : Keys.escape(entity);
-        table.aggregations().forEach(aggregation -> rows.put(aggregation.id(), new HashMap<>()));
     }
 
-    /** Events of one {@code lane} come in their order of arrival. Between lanes that order is unknown. */
-    void add(Event event, String lane) {
+    /**
+     * @param lane events of one lane come in their order of arrival; between lanes that order is unknown
+     * @param meanwhile whether it arrived while Redis was being read
+     */
+    void add(Event event, String lane, boolean meanwhile) {
         if (event.identity() == null) {
-            count(event.edge(), lane);
-        } else {
-            changes.computeIfAbsent(event.identity(), edge -> new ArrayList<>(1))
-                    .add(event);
+            forEachRow(event.edge(), (row, part, bucket) -> {
+                row.add(bucket, part, lane);
+                if (meanwhile) {
+                    row.markMoving();
+                }
+            });
+            return;
+        }
+        List<Event> events = changes.computeIfAbsent(event.identity(), edge -> new ArrayList<>(1));
+        if (meanwhile) {
+            markMoving(events);
+        }
+        events.add(event);
+        if (meanwhile) {
+            markMoving(events);
         }
     }
 
     /** To be called after the last event. */
     Map<RowName, Row> rows(Aggregation aggregation) {
-        changes.forEach((identity, events) -> {
-            Edge edge = replay(events);
-            if (edge != null) {
-                count(edge, identity);
-            }
-        });
+        changes.forEach((identity, events) ->
+                forEachRow(replay(events), (row, part, bucket) -> row.add(bucket, part, identity)));
         changes.clear();
         return rows.getOrDefault(aggregation.id(), Map.of());
     }
@@ -86,18 +99,19 @@ final class Recount {
         }
     }
 
-    private void count(Edge edge, String lane) {
-        for (int i = 0; i < table.aggregations().size(); i++) {
+    private void markMoving(List<Event> eventsOfEdge) {
+        forEachRow(replay(eventsOfEdge), (row, part, bucket) -> row.markMoving());
+    }
+
+    private void forEachRow(@Nullable Edge edge, RowAction action) {
+        for (int i = 0; edge != null && i < table.aggregations().size(); i++) {
             Contribution part = fanOut.contribution(i, edge);
             if (part != null && (entity == null || entity.equals(part.entity()))) {
                 Aggregation aggregation = table.aggregations().get(i);
-                BucketField bucket = aggregation.group().bucket();
-                long start = bucket == null || aggregation.window() == null
-                        ? 0
-                        : bucket.buckets().start(part.time());
-                rows.computeIfAbsent(aggregation.id(), id -> new HashMap<>())
-                        .computeIfAbsent(new RowName(part.entity() + part.splits(), part.member()), name -> new Row())
-                        .add(start, part, lane);
+                Window window = aggregation.window();
+                Row row = rows.computeIfAbsent(aggregation.id(), id -> new HashMap<>())
+                        .computeIfAbsent(new RowName(part.entity() + part.splits(), part.member()), name -> new Row());
+                action.apply(row, part, window == null ? 0 : window.buckets().start(part.time()));
             }
         }
     }

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 /** All that ever counted in one row, by bucket. */
 final class Row {
     private final NavigableMap<Long, Bucket> buckets = new TreeMap<>();
+    private boolean moving;
 
     /** The events of a row in one bucket. */
     static final class Bucket {
@@ -44,6 +45,15 @@ final class Row {
             bucket.newest = part.time();
             bucket.propertiesByLane.put(lane, part.properties());
         }
+    }
+
+    /** Notes that an event for it arrived while Redis was being read, so that Redis may or may not have shown it. */
+    void markMoving() {
+        moving = true;
+    }
+
+    boolean isMoving() {
+        return moving;
     }
 
     /** By their start. */

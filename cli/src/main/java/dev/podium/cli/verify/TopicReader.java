@@ -5,7 +5,6 @@ import dev.podium.core.declaration.Table;
 import dev.podium.core.event.EventParser;
 import dev.podium.job.options.CommandFailure;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,7 @@ import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Reads the committed records of some topics, from their start to where they ended when it was made. */
+/** Reads the committed records of some topics. */
 public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -41,19 +40,28 @@ public final class TopicReader implements AutoCloseable {
         topics.forEach((topic, tables) -> parsers.put(topic, new EventParser(tables)));
     }
 
-    public void readInto(RawEvents events) {
+    public void readAll(RawEvents events) {
         for (String topic : parsers.keySet()) {
-            List<TopicPartition> partitions = partitions(topic);
-            starts.putAll(consumer.beginningOffsets(partitions));
-            ends.putAll(consumer.endOffsets(partitions));
+            starts.putAll(consumer.beginningOffsets(partitions(topic)));
         }
-        consumer.assign(ends.keySet());
-        starts.forEach(consumer::seek);
+        consumer.assign(starts.keySet());
+        ends.putAll(starts);
+        readOn(events, false);
+    }
+
+    /** Reads what has arrived since {@link #readAll}. */
+    public void readMeanwhile(RawEvents events) {
+        readOn(events, true);
+    }
+
+    private void readOn(RawEvents events, boolean meanwhile) {
+        ends.forEach(consumer::seek);
+        ends.putAll(consumer.endOffsets(starts.keySet()));
         long total = unread();
         try (ProgressLine progress = new ProgressLine("Recounting", total)) {
             long deadline = System.nanoTime() + PATIENCE.toNanos();
             for (long left = total; left > 0; ) {
-                poll(events);
+                poll(events, meanwhile);
                 if (unread() < left) {
                     left = unread();
                     deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -66,19 +74,13 @@ public final class TopicReader implements AutoCloseable {
         }
     }
 
-    /** Why the recount may differ from a Redis that is right. To be asked after the comparison. */
-    public List<String> doubts() {
-        List<String> doubts = new ArrayList<>();
-        starts.entrySet().stream()
+    /** The topics that no longer reach back to their first event. */
+    public List<String> shortened() {
+        return starts.entrySet().stream()
                 .filter(start -> start.getValue() > 0)
                 .map(start -> start.getKey().topic())
                 .distinct()
-                .forEach(topic -> doubts.add("The topic " + topic + " no longer reaches back to its first event, so"
-                        + " rows that count deleted events will differ."));
-        if (!consumer.endOffsets(ends.keySet()).equals(ends)) {
-            doubts.add("The job is still moving: more events reached Kafka during the recount.");
-        }
-        return doubts;
+                .toList();
     }
 
     @Override
@@ -97,12 +99,12 @@ public final class TopicReader implements AutoCloseable {
                 .toList();
     }
 
-    private void poll(RawEvents events) {
+    private void poll(RawEvents events, boolean meanwhile) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
             TopicPartition partition = new TopicPartition(record.topic(), record.partition());
             EventParser parser = parsers.get(record.topic());
             if (parser != null && record.offset() < ends.getOrDefault(partition, 0L)) {
-                events.add(parser, record.value(), partition.toString());
+                events.add(parser, record.value(), partition.toString(), meanwhile);
             }
         }
     }

@@ -34,6 +34,19 @@ class RecountTest {
                     """).tables().get(0);
     private final EventParser parser = new EventParser(List.of(table));
     private final RawEvents events = new RawEvents(List.of(table), null);
+    private boolean meanwhile;
+
+    @Test
+    void anEdgeThatChangesMeanwhileMovesItsOldRowAndItsNew() {
+        add("INSERT", "'id':1,'source':'u','target':'still','n':1,'at':'2026-03-10'");
+        add("INSERT", "'id':2,'source':'u','target':'old','n':1,'at':'2026-03-10'");
+        meanwhile = true;
+        add("UPDATE", "'id':2,'target':'new'");
+        assertThat(events.recount(table).rows(table.aggregations().get(0)).entrySet())
+                .filteredOn(row -> row.getValue().isMoving())
+                .extracting(row -> row.getKey().member())
+                .containsExactlyInAnyOrder("old", "new");
+    }
 
     @Test
     void changesTakeEffectInVersionOrder() {
@@ -59,7 +72,7 @@ class RecountTest {
 
     private void add(String type, String edge) {
         String json = "{'type':'" + type + "','edge':{" + edge + "}}";
-        events.add(parser, json.replace('\'', '"').getBytes(UTF_8), "lane");
+        events.add(parser, json.replace('\'', '"').getBytes(UTF_8), "lane", meanwhile);
         assertThat(events.rejected()).isZero();
     }
 
