@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seconds from the first event read to the last row in Redis, or else to the last result
  * @param secondsToEnd until the job had ended, its last checkpoint included
+ * @param cpuSeconds that the JVM used until then, without Redis's
  * @param stoppedAt null if it read the whole feed; else it had put out results for the events before this instant
  */
-record Lap(double seconds, double secondsToEnd, @Nullable Long stoppedAt, Vitals vitals) implements Serializable {
+record Lap(double seconds, double secondsToEnd, double cpuSeconds, @Nullable Long stoppedAt, Vitals vitals) implements Serializable {
 
     /** Runs it in this JVM, and stops it after {@code cap} if there is one. */
     static Lap run(Contender contender, Feed feed, String redisUri, Map<String, String> settings, @Nullable Duration cap) throws Exception {
@@ -24,6 +25,7 @@ record Lap(double seconds, double secondsToEnd, @Nullable Long stoppedAt, Vitals
                 WatchedJob job = new WatchedJob(settings, env -> contender.draw(env, feed, redisUri))) {
             RedisCommands<String, String> redis = client.connect().sync();
             List<String> writes = writes(redis);
+            double cpuBefore = cpuSecondsSoFar();
             stopwatch.start();
             boolean running = true;
             while (running && (cap == null || stopwatch.seconds() < cap.toSeconds())) {
@@ -34,8 +36,12 @@ record Lap(double seconds, double secondsToEnd, @Nullable Long stoppedAt, Vitals
                     stopwatch.mark();
                 }
             }
-            return new Lap(stopwatch.secondsToMark(), stopwatch.seconds(), running ? stopwatch.windowEnd() : null, job.vitals());
+            return new Lap(stopwatch.secondsToMark(), stopwatch.seconds(), cpuSecondsSoFar() - cpuBefore, running ? stopwatch.windowEnd() : null, job.vitals());
         }
+    }
+
+    private static double cpuSecondsSoFar() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
     }
 
     /** Redis's own count of the writes that it has answered, which times every contender alike. */

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 /** The measurements by name. */
 final class Programme {
     static final List<String> QUICK = List.of("w1", "w2", "w3");
-    static final List<String> FULL = List.of("w1", "w2", "w3", "identity", "window", "scale", "sizes");
+    static final List<String> FULL = List.of("w1", "w2", "w3", "identity", "window", "scale", "sizes", "expiry", "latency", "reads", "rollup");
 
     private Programme() {}
 
@@ -55,6 +55,10 @@ final class Programme {
         for (Variations variation : Variations.values()) {
             all.put(variation.name().toLowerCase(Locale.ROOT), variation);
         }
+        all.put("expiry", new Expiry());
+        all.put("latency", new Latency());
+        all.put("reads", new Reads());
+        all.put("rollup", new RollupQuery());
         return all;
     }
 }

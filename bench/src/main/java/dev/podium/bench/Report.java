@@ -100,6 +100,7 @@ final class Report {
                     .put("events", sample.events())
                     .put("seconds", sample.lap().seconds())
                     .put("secondsToEnd", sample.lap().secondsToEnd())
+                    .put("cpuSeconds", sample.lap().cpuSeconds())
                     .put("checkpoints", sample.lap().vitals().checkpoints().size())
                     .put("stateBytes", sample.lap().vitals().stateBytes())
                     .put("cacheBytes", sample.lap().vitals().cacheBytes())

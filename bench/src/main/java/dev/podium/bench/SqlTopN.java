@@ -1,11 +1,16 @@
 package dev.podium.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
@@ -19,18 +24,17 @@ record SqlTopN(Workload workload, Tuning tuning) implements Contender {
 
     @Override
     public void draw(StreamExecutionEnvironment env, Feed feed, String redisUri) {
-        StreamTableEnvironment tables = tables(env, feed);
-        tables.toChangelogStream(top(tables), Schema.newBuilder().build(), workload.slides() ? ChangelogMode.insertOnly() : ChangelogMode.upsert())
-                .sinkTo(new Discard(workload.slides()));
+        results(env, feed).sinkTo(new Discard(workload.slides()));
     }
 
-    StreamTableEnvironment tables(StreamExecutionEnvironment env, Feed feed) {
+    DataStream<Row> results(StreamExecutionEnvironment env, Feed feed) {
         Duration watermarks = workload.slides() ? Duration.ZERO : tuning.watermarkInterval();
-        return SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(0, watermarks));
+        StreamTableEnvironment tables = SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(0, watermarks));
+        return tables.toChangelogStream(top(tables), Schema.newBuilder().build(), workload.slides() ? ChangelogMode.insertOnly() : ChangelogMode.upsert());
     }
 
     /** Leaves the place out of its output, so that a row that moves does not rewrite those that it passes. */
-    Table top(StreamTableEnvironment tables) {
+    private Table top(StreamTableEnvironment tables) {
         List<String> ranking = new ArrayList<>();
         String from = "orders";
         if (workload.slides()) {
@@ -49,6 +53,10 @@ record SqlTopN(Workload workload, Tuning tuning) implements Contender {
                 """.formatted(String.join(", ", ranking), from, PLACES));
     }
 
+    static long windowEnd(Row result) {
+        return requireNonNull(result.<LocalDateTime>getFieldAs("window_end")).toInstant(ZoneOffset.UTC).toEpochMilli();
+    }
+
     @Override
     public boolean writesRedis() {
         return false;
@@ -63,14 +71,10 @@ record SqlTopN(Workload workload, Tuning tuning) implements Contender {
         @Override
         public SinkWriter<Row> createWriter(WriterInitContext context) {
             return new SinkWriter<>() {
-                private long windowEnd;
-
                 @Override
                 public void write(Row row, Context context) {
-                    // A window's rows bear the time of its last millisecond.
-                    if (windowed && context.timestamp() >= windowEnd) {
-                        windowEnd = context.timestamp() + 1;
-                        Stopwatch.current().markWindow(windowEnd);
+                    if (windowed) {
+                        Stopwatch.current().markWindow(windowEnd(row));
                     }
                 }
 

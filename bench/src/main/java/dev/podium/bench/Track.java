@@ -46,8 +46,8 @@ final class Track {
             for (Entrant entrant : entrants) {
                 System.err.printf(Locale.ROOT, "%s, run %d of %d: ", entrant.name(), round, rounds);
                 Series.Sample sample = run(entrant);
-                System.err.printf(Locale.ROOT, "%,.0f events a second (%,d in %.1f s; ended after %.1f s)%n",
-                        sample.rate(), sample.events(), sample.lap().seconds(), sample.lap().secondsToEnd());
+                System.err.printf(Locale.ROOT, "%,.0f events a second (%,d in %.1f s; ended after %.1f s and %.1f s of CPU)%n",
+                        sample.rate(), sample.events(), sample.lap().seconds(), sample.lap().secondsToEnd(), sample.lap().cpuSeconds());
                 samples.computeIfAbsent(entrant.name(), name -> new ArrayList<>()).add(sample);
             }
         }
