@@ -16,7 +16,9 @@ public final class CacheGauges implements MetricReporterFactory, MetricReporter 
 
     /** Of all subtasks together. */
     static long bytes() {
-        return GAUGES.stream().mapToLong(gauge -> ((Number) gauge.getValue()).longValue()).sum();
+        return GAUGES.stream()
+                .mapToLong(gauge -> ((Number) gauge.getValue()).longValue())
+                .sum();
     }
 
     @Override

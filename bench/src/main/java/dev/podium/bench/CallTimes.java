@@ -16,11 +16,14 @@ final class CallTimes {
     /** The median of each call, in microseconds. They take short turns, so that a slow spell falls on all alike. */
     static double[] medians(Runnable... calls) {
         time(calls, WARM_UP);
-        return time(calls, MEASURED).stream().mapToDouble(nanos -> nanos.getValueAtPercentile(50) / 1e3).toArray();
+        return time(calls, MEASURED).stream()
+                .mapToDouble(nanos -> nanos.getValueAtPercentile(50) / 1e3)
+                .toArray();
     }
 
     private static List<Histogram> time(Runnable[] calls, Duration length) {
-        List<Histogram> times = Stream.generate(() -> new Histogram(3)).limit(calls.length).toList();
+        List<Histogram> times =
+                Stream.generate(() -> new Histogram(3)).limit(calls.length).toList();
         long start = System.nanoTime();
         while (System.nanoTime() - start < length.toNanos()) {
             for (int i = 0; i < calls.length; i++) {

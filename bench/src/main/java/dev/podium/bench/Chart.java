@@ -68,15 +68,23 @@ final class Chart {
             boolean podium = bar.series.entrant().contender() instanceof PodiumJob;
             long length = Math.max(1, Math.round(LONGEST_BAR * bar.series.rate() / fastest));
             text("quiet", MARGIN, bar.label);
-            shapes.append(String.format(Locale.ROOT, "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"18\"/>\n",
-                    podium ? "podium" : "peer", BARS_START, y - 14, length));
-            text(podium ? "strong" : "quiet", BARS_START + length + 8,
+            shapes.append(String.format(
+                    Locale.ROOT,
+                    "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"18\"/>\n",
+                    podium ? "podium" : "peer",
+                    BARS_START,
+                    y - 14,
+                    length));
+            text(
+                    podium ? "strong" : "quiet",
+                    BARS_START + length + 8,
                     Report.whole(bar.series.rate()) + (bar.series.isExtrapolated() ? " (extrapolated)" : ""));
         }
         y += ROW / 2;
     }
 
     private void text(String style, long x, String text) {
-        shapes.append(String.format(Locale.ROOT, "<text class=\"%s\" x=\"%d\" y=\"%d\">%s</text>\n", style, x, y, text));
+        shapes.append(
+                String.format(Locale.ROOT, "<text class=\"%s\" x=\"%d\" y=\"%d\">%s</text>\n", style, x, y, text));
     }
 }

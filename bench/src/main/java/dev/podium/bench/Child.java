@@ -21,7 +21,8 @@ final class Child<R extends Serializable> implements AutoCloseable {
     static final String OPTIONS_VARIABLE = "BENCH_JAVA_OPTS";
 
     /** The collector is the one that {@code podium} picks for a job. */
-    private static final List<String> OPTIONS = List.of("-Xms1g", "-Xmx1g", "--add-opens=java.base/java.util=ALL-UNNAMED");
+    private static final List<String> OPTIONS =
+            List.of("-Xms1g", "-Xmx1g", "--add-opens=java.base/java.util=ALL-UNNAMED");
 
     private final Scratch scratch = Scratch.temporary();
     private final Path exchange = scratch.path().resolve("exchange");
@@ -42,10 +43,17 @@ final class Child<R extends Serializable> implements AutoCloseable {
         if (!more.matches(".*-XX:\\+Use\\w+GC.*")) {
             command.add("-XX:+UseParallelGC");
         }
-        more.lines().flatMap(line -> Arrays.stream(line.split("\\s+"))).filter(word -> !word.isEmpty()).forEach(command::add);
+        more.lines()
+                .flatMap(line -> Arrays.stream(line.split("\\s+")))
+                .filter(word -> !word.isEmpty())
+                .forEach(command::add);
         command.add("-Djava.io.tmpdir=" + scratch.path());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Child.class.getName(), exchange.toString()));
-        process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        command.addAll(
+                List.of("-cp", System.getProperty("java.class.path"), Child.class.getName(), exchange.toString()));
+        process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
     }
 
     static <R extends Serializable> R call(String name, Task<R> task) throws Exception {

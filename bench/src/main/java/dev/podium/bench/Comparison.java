@@ -13,11 +13,15 @@ record Comparison(Workload workload, double overSqlToRedis, double overSqlTopN, 
     /** Adds what the rates that were measured allow. */
     void addTo(Report report) {
         report.find(Entrant.podium(workload)).ifPresent(podium -> {
-            report.find(Entrant.sqlToRedis(workload)).ifPresent(peer -> against(report, podium, "Flink SQL to Redis", peer, overSqlToRedis));
-            report.find(Entrant.sqlTopN(workload)).ifPresent(peer -> against(report, podium, "Flink SQL Top-N", peer, overSqlTopN));
+            report.find(Entrant.sqlToRedis(workload))
+                    .ifPresent(peer -> against(report, podium, "Flink SQL to Redis", peer, overSqlToRedis));
+            report.find(Entrant.sqlTopN(workload))
+                    .ifPresent(peer -> against(report, podium, "Flink SQL Top-N", peer, overSqlTopN));
             report.find(Entrant.parseOnly(workload)).ifPresent(parsing -> {
                 double share = podium.rate() / parsing.rate();
-                report.add(title() + ", share of a parse-only job's rate", Report.decimal(100 * share) + "%",
+                report.add(
+                        title() + ", share of a parse-only job's rate",
+                        Report.decimal(100 * share) + "%",
                         Target.atLeast(share, shareOfParsing, Report.whole(100 * shareOfParsing) + "%"));
             });
         });
@@ -25,7 +29,9 @@ record Comparison(Workload workload, double overSqlToRedis, double overSqlTopN, 
 
     private void against(Report report, Series podium, String name, Series peer, double least) {
         double ratio = podium.rate() / peer.rate();
-        report.add(title() + ", against " + name, Report.times(ratio) + (peer.isExtrapolated() ? ", extrapolated" : ""),
+        report.add(
+                title() + ", against " + name,
+                Report.times(ratio) + (peer.isExtrapolated() ? ", extrapolated" : ""),
                 Target.atLeast(ratio, least, Report.times(least)));
     }
 

@@ -52,7 +52,8 @@ record Entrant(String name, Workload workload, Contender contender, int scale) {
     List<Entrant> variants() {
         Stream<Tuning> tunings = Tuning.candidates(workload.slides()).stream();
         if (contender instanceof SqlToRedis) {
-            return tunings.map(tuning -> variant(tuning, new SqlToRedis(workload, tuning))).toList();
+            return tunings.map(tuning -> variant(tuning, new SqlToRedis(workload, tuning)))
+                    .toList();
         }
         if (contender instanceof SqlTopN) {
             // Window aggregations and Window Top-N have buffers of their own, and ignore mini-batches.

@@ -20,7 +20,12 @@ final class Expiry implements Measurement {
     public void finish(Track track, Report report) throws Exception {
         Orders rows = action -> IntStream.range(0, ROWS)
                 .forEach(row -> action.accept(Order.of(row, "u" + row % USERS, "i" + row / USERS, 1, DAY + row)));
-        Order yearLater = Order.of(ROWS, "later", "i0", 1, DAY + Duration.ofDays(Workload.W2.buckets()).toMillis());
+        Order yearLater = Order.of(
+                ROWS,
+                "later",
+                "i0",
+                1,
+                DAY + Duration.ofDays(Workload.W2.buckets()).toMillis());
         // At the usual interval it might all be over between two checkpoints.
         Map<String, String> settings = new HashMap<>(Map.of("execution.checkpointing.interval", "1s"));
         settings.putAll(track.settings());
@@ -53,9 +58,17 @@ final class Expiry implements Measurement {
                 .orElse(0);
         report.add(
                 "A million rows expire at one instant",
-                String.format(Locale.ROOT, "%.1f s; %d checkpoints completed meanwhile, the longest in %,d ms, and %d failed; at most %s of heap after a collection",
-                        seconds, during.size(), longest, vitals.failedCheckpoints(), Report.mebibytes(vitals.heapBytes())),
-                new Target("on a 1 GiB heap, checkpoints keep completing", !during.isEmpty() && vitals.failedCheckpoints() == 0));
+                String.format(
+                        Locale.ROOT,
+                        "%.1f s; %d checkpoints completed meanwhile, the longest in %,d ms, and %d failed; at most %s of heap after a collection",
+                        seconds,
+                        during.size(),
+                        longest,
+                        vitals.failedCheckpoints(),
+                        Report.mebibytes(vitals.heapBytes())),
+                new Target(
+                        "on a 1 GiB heap, checkpoints keep completing",
+                        !during.isEmpty() && vitals.failedCheckpoints() == 0));
         report.numbers("expiry")
                 .put("seconds", seconds)
                 .put("checkpoints", during.size())

@@ -31,7 +31,8 @@ record Feed(String file, long events) implements Input, Serializable {
 
     static Feed write(Orders orders, Path file) throws IOException {
         AtomicLong events = new AtomicLong();
-        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES))) {
+        try (DataOutputStream out =
+                new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER_BYTES))) {
             orders.forEach(order -> {
                 byte[] json = order.json();
                 try {

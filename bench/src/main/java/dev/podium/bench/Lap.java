@@ -16,10 +16,17 @@ import org.jspecify.annotations.Nullable;
  * @param cpuSeconds that the JVM used until then, without Redis's
  * @param stoppedAt null if it read the whole feed; else it had put out results for the events before this instant
  */
-record Lap(double seconds, double secondsToEnd, double cpuSeconds, @Nullable Long stoppedAt, Vitals vitals) implements Serializable {
+record Lap(
+        double seconds,
+        double secondsToEnd,
+        double cpuSeconds,
+        @Nullable Long stoppedAt,
+        Vitals vitals) implements Serializable {
 
     /** Runs it in this JVM, and stops it after {@code cap} if there is one. */
-    static Lap run(Contender contender, Feed feed, String redisUri, Map<String, String> settings, @Nullable Duration cap) throws Exception {
+    static Lap run(
+            Contender contender, Feed feed, String redisUri, Map<String, String> settings, @Nullable Duration cap)
+            throws Exception {
         Stopwatch stopwatch = Stopwatch.reset();
         try (RedisClient client = RedisClient.create(redisUri);
                 WatchedJob job = new WatchedJob(settings, env -> contender.draw(env, feed, redisUri))) {
@@ -36,7 +43,12 @@ record Lap(double seconds, double secondsToEnd, double cpuSeconds, @Nullable Lon
                     stopwatch.mark();
                 }
             }
-            return new Lap(stopwatch.secondsToMark(), stopwatch.seconds(), cpuSecondsSoFar() - cpuBefore, running ? stopwatch.windowEnd() : null, job.vitals());
+            return new Lap(
+                    stopwatch.secondsToMark(),
+                    stopwatch.seconds(),
+                    cpuSecondsSoFar() - cpuBefore,
+                    running ? stopwatch.windowEnd() : null,
+                    job.vitals());
         }
     }
 

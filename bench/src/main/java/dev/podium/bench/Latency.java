@@ -33,7 +33,8 @@ final class Latency implements Measurement {
                 Probes probes = new Probes(live.redis().async())) {
             live.awaitStart();
             long start = System.currentTimeMillis();
-            Orders traffic = action -> LongStream.range(0, EVENTS).forEach(id -> action.accept(event(lines, id, start)));
+            Orders traffic =
+                    action -> LongStream.range(0, EVENTS).forEach(id -> action.accept(event(lines, id, start)));
             long startNanos = System.nanoTime();
             traffic.forEach(order -> {
                 long dueNanos = startNanos + order.id() * 1_000_000_000 / EVENTS_A_SECOND;
@@ -50,7 +51,10 @@ final class Latency implements Measurement {
             live.awaitCaughtUp();
             new Recount(Workload.W2, traffic).check(live.redis().commands());
             live.await("the last probe", () -> probes.found() == (EVENTS - WARM_UP_EVENTS) / PROBE_EVERY);
-            describe(probes, live.stopJob().between(start + WARM_UP_SECONDS * 1000L, end).size(), report);
+            describe(
+                    probes,
+                    live.stopJob().between(start + WARM_UP_SECONDS * 1000L, end).size(),
+                    report);
         }
     }
 
@@ -69,9 +73,16 @@ final class Latency implements Measurement {
         double p99SinceDue = probes.sinceDue().getValueAtPercentile(99) / 1e3;
         report.add(
                 "Kafka's acknowledgement to readable in Redis, at 20,000 events a second",
-                String.format(Locale.ROOT, "p50 %,.0f ms, p99 %,.0f ms, most %,.0f ms, across %d checkpoints; p99 %,.0f ms from when the event was due to be sent",
-                        p50, p99, max, checkpoints, p99SinceDue),
-                new Target("p99 under " + TARGET_MILLIS + " ms", p99 < TARGET_MILLIS && checkpoints >= LEAST_CHECKPOINTS));
+                String.format(
+                        Locale.ROOT,
+                        "p50 %,.0f ms, p99 %,.0f ms, most %,.0f ms, across %d checkpoints; p99 %,.0f ms from when the event was due to be sent",
+                        p50,
+                        p99,
+                        max,
+                        checkpoints,
+                        p99SinceDue),
+                new Target(
+                        "p99 under " + TARGET_MILLIS + " ms", p99 < TARGET_MILLIS && checkpoints >= LEAST_CHECKPOINTS));
         report.numbers("latency")
                 .put("p50Millis", p50)
                 .put("p99Millis", p99)

@@ -12,7 +12,8 @@ import java.util.Properties;
 import java.util.concurrent.FutureTask;
 
 /** Podium on Kafka, which runs until its standard input ends. */
-record LiveJob(Workload workload, Clock clock, String kafka, String redisUri, Map<String, String> settings) implements Child.Task<Vitals> {
+record LiveJob(Workload workload, Clock clock, String kafka, String redisUri, Map<String, String> settings)
+        implements Child.Task<Vitals> {
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(1);
 
     @Override
@@ -20,7 +21,8 @@ record LiveJob(Workload workload, Clock clock, String kafka, String redisUri, Ma
         Properties client = new Properties();
         client.put("bootstrap.servers", kafka);
         PodiumJob podium = new PodiumJob(workload.declarations());
-        Input input = KafkaInput.prepare(client, podium.declarations(), new Topics(Topics.DEFAULT_PREFIX), "bench", "earliest");
+        Input input = KafkaInput.prepare(
+                client, podium.declarations(), new Topics(Topics.DEFAULT_PREFIX), "bench", "earliest");
         Run run = podium.run(clock, redisUri, PROGRESS_INTERVAL);
         FutureTask<Integer> dismissal = new FutureTask<>(System.in::read);
         new Thread(dismissal, "dismissal").start();

@@ -64,7 +64,8 @@ final class LiveSystem implements AutoCloseable {
         while (!condition.getAsBoolean()) {
             job.requireAlive();
             if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw CommandFailure.failed("Gave up after waiting " + PATIENCE.toMinutes() + " minutes for " + what + ".");
+                throw CommandFailure.failed(
+                        "Gave up after waiting " + PATIENCE.toMinutes() + " minutes for " + what + ".");
             }
             Thread.sleep(20);
         }
@@ -81,7 +82,10 @@ final class LiveSystem implements AutoCloseable {
     }
 
     private @Nullable Instant asOf() {
-        return reader.ranking(Workload.DATABASE, Workload.TABLE, Workload.RANKING).of("anyone").top(1).asOf();
+        return reader.ranking(Workload.DATABASE, Workload.TABLE, Workload.RANKING)
+                .of("anyone")
+                .top(1)
+                .asOf();
     }
 
     Vitals stopJob() throws Exception {

@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
         name = "bench/run",
         sortOptions = false,
         usageHelpWidth = 100,
-        description = "Measures Podium beside Flink SQL, and prints the figures as Markdown. A run whose Redis differs from a recount fails.",
+        description =
+                "Measures Podium beside Flink SQL, and prints the figures as Markdown. A run whose Redis differs from a recount fails.",
         footer = {
             "",
             Child.OPTIONS_VARIABLE + " adds options to each JVM that is measured; {} in it stands for the name:",
@@ -35,19 +36,30 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--quick", description = "One run of each job of W1, W2 and W3, and nothing else.")
     private boolean quick;
 
-    @Option(names = "--only", split = ",", paramLabel = "NAME", description = {
-        "Just these: w1, w2, w3, podium, parseOnly, identity, window, scale, sizes, expiry, latency, reads, rollup;"
-                + " one job, such as w2.podium, w2.sqlToRedis or w2.sqlTopN;"
-                + " or a peer under every tuning, such as w2.sqlToRedis.variants."})
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            description = {
+                "Just these: w1, w2, w3, podium, parseOnly, identity, window, scale, sizes, expiry, latency, reads, rollup;"
+                        + " one job, such as w2.podium, w2.sqlToRedis or w2.sqlTopN;"
+                        + " or a peer under every tuning, such as w2.sqlToRedis.variants."
+            })
     private @Nullable List<String> only;
 
     @Option(names = "--runs", paramLabel = "N", description = "Runs of each job. Default: 3, or 1 with --quick.")
     private @Nullable Integer runs;
 
-    @Option(names = "--input", paramLabel = "ORDERS.csv.gz", description = "The Online Retail data set, in place of generated orders.")
+    @Option(
+            names = "--input",
+            paramLabel = "ORDERS.csv.gz",
+            description = "The Online Retail data set, in place of generated orders.")
     private @Nullable Path input;
 
-    @Option(names = "--events", paramLabel = "N", description = "Only so many orders, for a trial of the benchmark itself.")
+    @Option(
+            names = "--events",
+            paramLabel = "N",
+            description = "Only so many orders, for a trial of the benchmark itself.")
     private @Nullable Integer events;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Also write the figures as JSON.")
@@ -59,7 +71,10 @@ public final class Main implements Callable<Integer> {
     @Option(names = "-D", paramLabel = "KEY=VALUE", description = "A Flink setting for every job.")
     private Map<String, String> settings = new HashMap<>();
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     public static void main(String[] arguments) {
@@ -77,14 +92,16 @@ public final class Main implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        List<Measurement> measurements = Programme.select(only != null ? only : quick ? Programme.QUICK : Programme.FULL);
+        List<Measurement> measurements =
+                Programme.select(only != null ? only : quick ? Programme.QUICK : Programme.FULL);
         int rounds = runs != null ? runs : quick ? 1 : 3;
         if (rounds < 1 || (events != null && events < 1)) {
             throw CommandFailure.wrongUsage("--runs and --events must be at least 1.");
         }
         Stream.of(json, chart).filter(Objects::nonNull).forEach(Main::requireFolder);
         Map<String, Entrant> entrants = new LinkedHashMap<>();
-        measurements.forEach(measurement -> measurement.entrants().forEach(entrant -> entrants.put(entrant.name(), entrant)));
+        measurements.forEach(
+                measurement -> measurement.entrants().forEach(entrant -> entrants.put(entrant.name(), entrant)));
 
         try (Scratch scratch = Scratch.temporary()) {
             Track track = new Track(orders(), settings, scratch.path());
@@ -110,7 +127,9 @@ public final class Main implements Callable<Integer> {
     }
 
     private String setup(Track track) {
-        return String.format(Locale.ROOT, "%,d %s orders; %d cores, Java %s, %s %s%s.",
+        return String.format(
+                Locale.ROOT,
+                "%,d %s orders; %d cores, Java %s, %s %s%s.",
                 track.orders().count(),
                 input == null ? "generated" : "Online Retail",
                 Runtime.getRuntime().availableProcessors(),

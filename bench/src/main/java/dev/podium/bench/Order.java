@@ -22,7 +22,16 @@ record Order(
 
     /** An order with nothing of note besides what the workloads read. */
     static Order of(long id, String user, String item, long quantity, long at) {
-        return new Order(id, Long.toString(500_000 + id / 20), user, item, "ARTICLE NUMBER " + item, quantity, 2.55, "United Kingdom", at);
+        return new Order(
+                id,
+                Long.toString(500_000 + id / 20),
+                user,
+                item,
+                "ARTICLE NUMBER " + item,
+                quantity,
+                2.55,
+                "United Kingdom",
+                at);
     }
 
     Order copy(long newId, String newUser, long newAt) {

@@ -12,7 +12,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 record PodiumJob(Declarations declarations) implements Contender {
 
     Run run(Clock clock, String redisUri, Duration progressInterval) {
-        return new Run(Run.newId(), declarations, clock, new RedisTarget(redisUri, "bench", false), false, progressInterval);
+        return new Run(
+                Run.newId(), declarations, clock, new RedisTarget(redisUri, "bench", false), false, progressInterval);
     }
 
     @Override

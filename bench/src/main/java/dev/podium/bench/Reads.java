@@ -24,7 +24,8 @@ final class Reads implements Measurement {
     private static final int PLACES = 10;
 
     /** Medians, in microseconds. */
-    private record Times(double bare, double hundred, double million, double year, double union) implements Serializable {}
+    private record Times(double bare, double hundred, double million, double year, double union)
+            implements Serializable {}
 
     @Override
     public void finish(Track track, Report report) throws Exception {
@@ -33,8 +34,10 @@ final class Reads implements Measurement {
         Orders all = action -> {
             year.forEach(order -> action.accept(order.copy(order.id(), SHOP, order.at())));
             SplittableRandom random = new SplittableRandom(1);
-            Map.of(HUNDRED, 100, MILLION, 1_000_000).forEach((user, items) -> IntStream.range(0, items)
-                    .forEach(item -> action.accept(Order.of(item, user, "i" + item, random.nextInt(1, 1_000_000), now))));
+            Map.of(HUNDRED, 100, MILLION, 1_000_000)
+                    .forEach((user, items) -> IntStream.range(0, items)
+                            .forEach(item -> action.accept(
+                                    Order.of(item, user, "i" + item, random.nextInt(1, 1_000_000), now))));
         };
         try (FreshRedis redis = new FreshRedis()) {
             track.load("reads", RANKED.declarations(), all, redis);
@@ -46,11 +49,14 @@ final class Reads implements Measurement {
 
     private static void writeDailySets(Orders year, RedisCommands<String, String> redis) {
         Map<Long, Map<String, Long>> days = new HashMap<>();
-        year.forEach(order -> days.computeIfAbsent(order.at() / Workload.W2.bucketMillis() % DAYS, day -> new HashMap<>())
-                .merge(order.item(), order.quantity(), Long::sum));
-        days.forEach((day, items) -> redis.zadd(dailyKey(day), items.entrySet().stream()
-                .flatMap(item -> Stream.of(item.getValue().doubleValue(), item.getKey()))
-                .toArray()));
+        year.forEach(
+                order -> days.computeIfAbsent(order.at() / Workload.W2.bucketMillis() % DAYS, day -> new HashMap<>())
+                        .merge(order.item(), order.quantity(), Long::sum));
+        days.forEach((day, items) -> redis.zadd(
+                dailyKey(day),
+                items.entrySet().stream()
+                        .flatMap(item -> Stream.of(item.getValue().doubleValue(), item.getKey()))
+                        .toArray()));
     }
 
     private static String dailyKey(long day) {
@@ -60,9 +66,16 @@ final class Reads implements Measurement {
     private static void describe(Times micros, Report report) {
         double overBare = micros.hundred / micros.bare;
         double overHundred = micros.million / micros.hundred;
-        report.add("Reading the top 10, against a bare Lettuce `ZREVRANGE`", pair(micros.hundred, micros.bare), Target.within(overBare, 1.2));
-        report.add("Reading the top 10 of a million members, against a hundred", pair(micros.million, micros.hundred), Target.within(overHundred, 1.5));
-        report.add("The year's top 10 by a union of 365 daily sets, against reading it", pair(micros.union, micros.year));
+        report.add(
+                "Reading the top 10, against a bare Lettuce `ZREVRANGE`",
+                pair(micros.hundred, micros.bare),
+                Target.within(overBare, 1.2));
+        report.add(
+                "Reading the top 10 of a million members, against a hundred",
+                pair(micros.million, micros.hundred),
+                Target.within(overHundred, 1.5));
+        report.add(
+                "The year's top 10 by a union of 365 daily sets, against reading it", pair(micros.union, micros.year));
         report.numbers("reads")
                 .put("bareMicros", micros.bare)
                 .put("hundredMicros", micros.hundred)
@@ -87,7 +100,8 @@ final class Reads implements Measurement {
                         .map(row -> ScoredValue.just(row.metric(), row.value()))
                         .toList();
                 if (!read.equals(topOfUnion(redis))) {
-                    throw new IllegalStateException("the reader gives " + read + ", but the union gives " + topOfUnion(redis));
+                    throw new IllegalStateException(
+                            "the reader gives " + read + ", but the union gives " + topOfUnion(redis));
                 }
                 String key = RANKED.key(HUNDRED);
                 double[] medians = CallTimes.medians(
@@ -102,7 +116,8 @@ final class Reads implements Measurement {
 
         /** {@code ZUNION} has no limit, so storing the union and reading ten rows of it is the faster way. */
         private static List<ScoredValue<String>> topOfUnion(RedisCommands<String, String> redis) {
-            redis.zunionstore("union", LongStream.range(0, DAYS).mapToObj(Reads::dailyKey).toArray(String[]::new));
+            redis.zunionstore(
+                    "union", LongStream.range(0, DAYS).mapToObj(Reads::dailyKey).toArray(String[]::new));
             return redis.zrevrangeWithScores("union", 0, PLACES - 1);
         }
     }

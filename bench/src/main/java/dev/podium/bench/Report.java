@@ -42,7 +42,12 @@ final class Report {
 
     void add(String what, String figure, Target target) {
         lines.add(line(what, figure, target.wording(), target.met() ? "yes" : "**no**"));
-        json.withArrayProperty("targets").addObject().put("what", what).put("figure", figure).put("target", target.wording()).put("met", target.met());
+        json.withArrayProperty("targets")
+                .addObject()
+                .put("what", what)
+                .put("figure", figure)
+                .put("target", target.wording())
+                .put("met", target.met());
     }
 
     /** Where a measurement puts its numbers in the JSON. */
@@ -57,14 +62,19 @@ final class Report {
     String markdown() {
         StringBuilder text = new StringBuilder(heading).append('\n');
         if (!rates.isEmpty()) {
-            text.append("\n| Job | Events a second, median | Slowest | Fastest | Runs | Note |\n|---|--:|--:|--:|--:|---|\n");
-            rates.values().forEach(series -> text.append(line(
-                    series.entrant().name(),
-                    whole(series.rate()),
-                    whole(series.slowest()),
-                    whole(series.fastest()),
-                    whole(series.samples().size()),
-                    series.isExtrapolated() ? "extrapolated from the first " + whole((double) series.median().events()) + " events" : "")));
+            text.append(
+                    "\n| Job | Events a second, median | Slowest | Fastest | Runs | Note |\n|---|--:|--:|--:|--:|---|\n");
+            rates.values()
+                    .forEach(series -> text.append(line(
+                            series.entrant().name(),
+                            whole(series.rate()),
+                            whole(series.slowest()),
+                            whole(series.fastest()),
+                            whole(series.samples().size()),
+                            series.isExtrapolated()
+                                    ? "extrapolated from the first "
+                                            + whole((double) series.median().events()) + " events"
+                                    : "")));
         }
         if (!lines.isEmpty()) {
             text.append("\n| What | Figure | Target | Met |\n|---|---|---|---|\n");
@@ -94,7 +104,9 @@ final class Report {
         int dot = name.indexOf('.');
         numbers(name.substring(0, dot)).put(name.substring(dot + 1), Math.round(series.rate()));
         for (Series.Sample sample : series.samples()) {
-            numbers("runs").withArrayProperty(name).addObject()
+            numbers("runs")
+                    .withArrayProperty(name)
+                    .addObject()
                     .put("rate", Math.round(sample.rate()))
                     .put("extrapolated", sample.lap().stoppedAt() != null)
                     .put("events", sample.events())

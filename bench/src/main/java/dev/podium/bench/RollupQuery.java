@@ -19,8 +19,13 @@ final class RollupQuery implements Measurement {
     private static final int ITEMS = 10;
     private static final long CELLS = Duration.between(FROM, TO).toHours() * ITEMS;
 
-    private static final Orders MONTH = action -> LongStream.range(0, CELLS).forEach(cell -> action.accept(
-            Order.of(cell, USER, "i" + cell % ITEMS, 1 + cell % 7, FROM.plus(Duration.ofHours(cell / ITEMS)).toEpochMilli())));
+    private static final Orders MONTH = action -> LongStream.range(0, CELLS)
+            .forEach(cell -> action.accept(Order.of(
+                    cell,
+                    USER,
+                    "i" + cell % ITEMS,
+                    1 + cell % 7,
+                    FROM.plus(Duration.ofHours(cell / ITEMS)).toEpochMilli())));
 
     private static final String DECLARATION = """
             tables:
@@ -39,7 +44,9 @@ final class RollupQuery implements Measurement {
         try (FreshRedis redis = new FreshRedis()) {
             track.load("rollup", Declarations.parse("rollup.yaml", DECLARATION), MONTH, redis);
             double millis = Child.call("rollup", new Querying(redis.uri())) / 1e3;
-            report.add("A month of an hourly rollup, grouped by item", Report.decimal(millis) + " ms for " + Report.whole((double) CELLS) + " cells");
+            report.add(
+                    "A month of an hourly rollup, grouped by item",
+                    Report.decimal(millis) + " ms for " + Report.whole((double) CELLS) + " cells");
             report.numbers("rollup").put("millis", millis).put("cells", CELLS);
         }
     }
@@ -48,13 +55,18 @@ final class RollupQuery implements Measurement {
         @Override
         public Double call() {
             try (Podium podium = Podium.connect(uri)) {
-                Rollup query = podium.rollup(Workload.DATABASE, Workload.TABLE, "usage").of(USER).groupBy(List.of("item"));
+                Rollup query = podium.rollup(Workload.DATABASE, Workload.TABLE, "usage")
+                        .of(USER)
+                        .groupBy(List.of("item"));
                 Map<String, Long> recount = new HashMap<>();
                 MONTH.forEach(order -> recount.merge(order.item(), order.quantity(), Long::sum));
                 Map<String, Long> answer = query.between(FROM, TO).rows().stream()
-                        .collect(Collectors.toMap(row -> row.dimensionValues().get("item"), row -> row.sum().longValueExact()));
+                        .collect(Collectors.toMap(
+                                row -> row.dimensionValues().get("item"),
+                                row -> row.sum().longValueExact()));
                 if (!answer.equals(recount)) {
-                    throw new IllegalStateException("the rollup gives " + answer + ", but the recount gives " + recount);
+                    throw new IllegalStateException(
+                            "the rollup gives " + answer + ", but the recount gives " + recount);
                 }
                 return CallTimes.medians(() -> query.between(FROM, TO))[0];
             }

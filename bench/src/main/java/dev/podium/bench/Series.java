@@ -20,7 +20,9 @@ record Series(Entrant entrant, List<Series.Sample> samples) {
     }
 
     Series {
-        samples = samples.stream().sorted(Comparator.comparingDouble(Sample::rate)).toList();
+        samples = samples.stream()
+                .sorted(Comparator.comparingDouble(Sample::rate))
+                .toList();
     }
 
     /** Of an even number, the faster of the middle two. */

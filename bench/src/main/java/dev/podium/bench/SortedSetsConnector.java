@@ -21,8 +21,10 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 /** Makes {@link SortedSetsWriter} a table that SQL can write to. Public so that Flink finds it. */
 public final class SortedSetsConnector implements DynamicTableSinkFactory {
     private static final String NAME = "sorted-sets";
-    private static final ConfigOption<String> URI = ConfigOptions.key("uri").stringType().noDefaultValue();
-    private static final ConfigOption<String> WORKLOAD = ConfigOptions.key("workload").stringType().noDefaultValue();
+    private static final ConfigOption<String> URI =
+            ConfigOptions.key("uri").stringType().noDefaultValue();
+    private static final ConfigOption<String> WORKLOAD =
+            ConfigOptions.key("workload").stringType().noDefaultValue();
 
     /** Has the columns {@code (total, customer, item)}, less the customer for a global ranking. */
     static TableDescriptor table(String uri, Workload workload) {

@@ -52,7 +52,8 @@ final class SortedSetsWriter implements SinkWriter<RowData> {
         String user = workload.perUser() ? row.getString(1).toString() : "";
         String item = row.getString(row.getArity() - 1).toString();
         long total = row.getRowKind() == RowKind.DELETE ? 0 : row.getLong(0);
-        if (totalsByUser.computeIfAbsent(user, first -> new HashMap<>()).put(item, total) == null && ++rowsHeld == MOST_ROWS_HELD) {
+        if (totalsByUser.computeIfAbsent(user, first -> new HashMap<>()).put(item, total) == null
+                && ++rowsHeld == MOST_ROWS_HELD) {
             send(MOST_PIPELINES_IN_FLIGHT);
         }
     }

@@ -59,7 +59,8 @@ final class SqlOrders extends AbstractStreamOperator<RowData> implements OneInpu
     }
 
     /** Has the view {@code orders (customer, item, quantity)}, with the row time {@code ts} if the workload slides. */
-    static StreamTableEnvironment tables(StreamExecutionEnvironment env, Feed feed, Workload workload, Tuning tuning, Timing timing) {
+    static StreamTableEnvironment tables(
+            StreamExecutionEnvironment env, Feed feed, Workload workload, Tuning tuning, Timing timing) {
         env.getConfig().enableObjectReuse();
         env.configure(Configuration.fromMap(Map.of("state.backend.type", "rocksdb")));
         StreamTableEnvironment tables = StreamTableEnvironment.create(env);

@@ -13,7 +13,8 @@ record SqlToRedis(Workload workload, Tuning tuning) implements Contender {
     @Override
     public void draw(StreamExecutionEnvironment env, Feed feed, String redisUri) {
         long delay = (workload.buckets() - 1) * workload.bucketMillis();
-        StreamTableEnvironment tables = SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(delay, tuning.watermarkInterval()));
+        StreamTableEnvironment tables =
+                SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(delay, tuning.watermarkInterval()));
         String row = workload.perUser() ? "customer, item" : "item";
         String changes = !workload.slides() ? "orders" : """
                 (SELECT %1$s, quantity FROM orders
@@ -21,7 +22,8 @@ record SqlToRedis(Workload workload, Tuning tuning) implements Contender {
                  SELECT %1$s, -SUM(quantity) FROM TABLE(TUMBLE(TABLE orders, DESCRIPTOR(ts), %2$s))
                  GROUP BY window_start, window_end, %1$s)
                 """.formatted(row, SqlOrders.interval(workload, 1));
-        Table sums = tables.sqlQuery("SELECT SUM(quantity) AS total, %1$s FROM %2$s GROUP BY %1$s".formatted(row, changes));
+        Table sums =
+                tables.sqlQuery("SELECT SUM(quantity) AS total, %1$s FROM %2$s GROUP BY %1$s".formatted(row, changes));
         tables.createStatementSet()
                 .addInsert(SortedSetsConnector.table(redisUri, workload), sums)
                 .attachAsDataStream();

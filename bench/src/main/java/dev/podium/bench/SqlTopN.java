@@ -29,8 +29,12 @@ record SqlTopN(Workload workload, Tuning tuning) implements Contender {
 
     DataStream<Row> results(StreamExecutionEnvironment env, Feed feed) {
         Duration watermarks = workload.slides() ? Duration.ZERO : tuning.watermarkInterval();
-        StreamTableEnvironment tables = SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(0, watermarks));
-        return tables.toChangelogStream(top(tables), Schema.newBuilder().build(), workload.slides() ? ChangelogMode.insertOnly() : ChangelogMode.upsert());
+        StreamTableEnvironment tables =
+                SqlOrders.tables(env, feed, workload, tuning, new SqlOrders.Timing(0, watermarks));
+        return tables.toChangelogStream(
+                top(tables),
+                Schema.newBuilder().build(),
+                workload.slides() ? ChangelogMode.insertOnly() : ChangelogMode.upsert());
     }
 
     /** Leaves the place out of its output, so that a row that moves does not rewrite those that it passes. */
@@ -54,7 +58,9 @@ record SqlTopN(Workload workload, Tuning tuning) implements Contender {
     }
 
     static long windowEnd(Row result) {
-        return requireNonNull(result.<LocalDateTime>getFieldAs("window_end")).toInstant(ZoneOffset.UTC).toEpochMilli();
+        return requireNonNull(result.<LocalDateTime>getFieldAs("window_end"))
+                .toInstant(ZoneOffset.UTC)
+                .toEpochMilli();
     }
 
     @Override

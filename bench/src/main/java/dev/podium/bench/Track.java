@@ -46,13 +46,21 @@ final class Track {
             for (Entrant entrant : entrants) {
                 System.err.printf(Locale.ROOT, "%s, run %d of %d: ", entrant.name(), round, rounds);
                 Series.Sample sample = run(entrant);
-                System.err.printf(Locale.ROOT, "%,.0f events a second (%,d in %.1f s; ended after %.1f s and %.1f s of CPU)%n",
-                        sample.rate(), sample.events(), sample.lap().seconds(), sample.lap().secondsToEnd(), sample.lap().cpuSeconds());
-                samples.computeIfAbsent(entrant.name(), name -> new ArrayList<>()).add(sample);
+                System.err.printf(
+                        Locale.ROOT,
+                        "%,.0f events a second (%,d in %.1f s; ended after %.1f s and %.1f s of CPU)%n",
+                        sample.rate(),
+                        sample.events(),
+                        sample.lap().seconds(),
+                        sample.lap().secondsToEnd(),
+                        sample.lap().cpuSeconds());
+                samples.computeIfAbsent(entrant.name(), name -> new ArrayList<>())
+                        .add(sample);
             }
         }
         Map<String, Series> all = new LinkedHashMap<>();
-        entrants.forEach(entrant -> all.put(entrant.name(), new Series(entrant, requireNonNull(samples.get(entrant.name())))));
+        entrants.forEach(entrant ->
+                all.put(entrant.name(), new Series(entrant, requireNonNull(samples.get(entrant.name())))));
         return all;
     }
 
@@ -88,7 +96,9 @@ final class Track {
                 throw CommandFailure.failed(entrant.name() + " put out no result, so it has no rate.");
             }
             Long stoppedAt = lap.stoppedAt();
-            long events = stoppedAt == null ? feed.events() : read.where(order -> order.at() < stoppedAt).count();
+            long events = stoppedAt == null
+                    ? feed.events()
+                    : read.where(order -> order.at() < stoppedAt).count();
             return new Series.Sample(events, lap, rows, grown);
         }
     }

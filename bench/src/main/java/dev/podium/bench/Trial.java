@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.util.Map;
 
 /** A warm-up into a Redis that is thrown away, and then the lap that counts. */
-record Trial(Contender contender, Feed warmUp, Feed feed, String redisUri, Map<String, String> settings) implements Child.Task<Lap> {
+record Trial(Contender contender, Feed warmUp, Feed feed, String redisUri, Map<String, String> settings)
+        implements Child.Task<Lap> {
     private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(8);
     private static final Duration CAP = Duration.ofSeconds(20);
 

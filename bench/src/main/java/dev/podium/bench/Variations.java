@@ -9,23 +9,31 @@ enum Variations implements Measurement {
         @Override
         void compare(Series without, Series with, Report report) {
             double ratio = with.rate() / without.rate();
-            report.add("W2 with edge identity, against without", Report.times(ratio), Target.atLeast(ratio, 0.5, "0.5×"));
+            report.add(
+                    "W2 with edge identity, against without", Report.times(ratio), Target.atLeast(ratio, 0.5, "0.5×"));
         }
     },
     WINDOW(Entrant.SHORT_WINDOW, Entrant.LONG_WINDOW) {
         @Override
         void compare(Series month, Series decade, Report report) {
             double ratio = month.rate() / decade.rate();
-            report.add("W2 with a 30-day window, against 3,650 days", Report.times(ratio), Target.within(Math.max(ratio, 1 / ratio), 1.5));
+            report.add(
+                    "W2 with a 30-day window, against 3,650 days",
+                    Report.times(ratio),
+                    Target.within(Math.max(ratio, 1 / ratio), 1.5));
         }
     },
     SCALE(Entrant.podium(Workload.W2), Entrant.TENFOLD) {
         @Override
         void compare(Series usual, Series tenfold, Report report) {
             double ratio = usual.rate() / tenfold.rate();
-            report.add("W2, against ten times the events and users on the same 1 GiB heap", Report.times(ratio), Target.within(ratio, 2));
+            report.add(
+                    "W2, against ten times the events and users on the same 1 GiB heap",
+                    Report.times(ratio),
+                    Target.within(ratio, 2));
             Vitals vitals = tenfold.median().lap().vitals();
-            report.add("Its state, and its row cache at the fullest",
+            report.add(
+                    "Its state, and its row cache at the fullest",
                     Report.mebibytes(vitals.stateBytes()) + " compressed, " + Report.mebibytes(vitals.cacheBytes()),
                     new Target("state larger than the cache", vitals.stateBytes() > vitals.cacheBytes()));
         }
@@ -38,9 +46,14 @@ enum Variations implements Measurement {
                 String name = series.entrant().workload().name();
                 double state = (double) sample.lap().vitals().stateBytes() / sample.rows();
                 double redis = (double) sample.redisBytes() / sample.rows();
-                report.add(name.toUpperCase(Locale.ROOT) + ", bytes a row",
-                        Report.whole(state) + " of state and " + Report.whole(redis) + " of Redis, over " + Report.whole((double) sample.rows()) + " rows");
-                report.numbers("sizes").putObject(name).put("stateBytesPerRow", state).put("redisBytesPerRow", redis);
+                report.add(
+                        name.toUpperCase(Locale.ROOT) + ", bytes a row",
+                        Report.whole(state) + " of state and " + Report.whole(redis) + " of Redis, over "
+                                + Report.whole((double) sample.rows()) + " rows");
+                report.numbers("sizes")
+                        .putObject(name)
+                        .put("stateBytesPerRow", state)
+                        .put("redisBytesPerRow", redis);
             }
         }
     };

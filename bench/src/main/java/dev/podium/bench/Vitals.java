@@ -10,7 +10,8 @@ import java.util.List;
  * @param cacheBytes the most that Podium's row caches held together
  * @param heapBytes the most that the heap held after a collection
  */
-record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBytes, long heapBytes) implements Serializable {
+record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBytes, long heapBytes)
+        implements Serializable {
 
     /** Its instants are in epoch milliseconds. Its state is RocksDB's files, which are compressed. */
     record Checkpoint(long start, long end, long stateBytes) implements Serializable {}
@@ -21,6 +22,8 @@ record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBy
 
     /** The checkpoints that completed between two instants. */
     List<Checkpoint> between(long from, long to) {
-        return checkpoints.stream().filter(one -> one.end >= from && one.end <= to).toList();
+        return checkpoints.stream()
+                .filter(one -> one.end >= from && one.end <= to)
+                .toList();
     }
 }

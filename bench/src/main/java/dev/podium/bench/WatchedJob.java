@@ -53,18 +53,22 @@ final class WatchedJob implements AutoCloseable {
         CheckpointStatsSnapshot stats = requireNonNull(job.graph().getCheckpointStatsSnapshot());
         List<Vitals.Checkpoint> completed = stats.getHistory().getCheckpoints().stream()
                 .filter(one -> one.getStatus().isCompleted())
-                .map(one -> new Vitals.Checkpoint(one.getTriggerTimestamp(), one.getLatestAckTimestamp(), one.getStateSize()))
+                .map(one -> new Vitals.Checkpoint(
+                        one.getTriggerTimestamp(), one.getLatestAckTimestamp(), one.getStateSize()))
                 .sorted(Comparator.comparingLong(Vitals.Checkpoint::start))
                 .toList();
         // The count of failures would include attempts that came before the tasks had started.
-        long failed = stats.getHistory().getCheckpoints().stream().filter(one -> one.getStatus().isFailed()).count();
+        long failed = stats.getHistory().getCheckpoints().stream()
+                .filter(one -> one.getStatus().isFailed())
+                .count();
         return new Vitals(completed, failed, cacheBytes, heapBytes);
     }
 
     /** Only collections empty the young generation's eden, and only they fill the other pools. */
     private static long heapAfterCollection() {
         return ManagementFactory.getMemoryPoolMXBeans().stream()
-                .filter(pool -> pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
+                .filter(pool ->
+                        pool.getType() == MemoryType.HEAP && !pool.getName().contains("Eden"))
                 .mapToLong(pool -> pool.getUsage().getUsed())
                 .sum();
     }

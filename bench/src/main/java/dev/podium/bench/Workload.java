@@ -80,9 +80,9 @@ record Workload(String name, boolean perUser, ChronoUnit grain, int buckets, boo
                               dimension: item
                               %s
                 """.formatted(
-                identity ? "MULTI_EDGE" : "IMMUTABLE_EDGE",
-                slides() ? ", " + bucket : "",
-                perUser ? "user" : "__GLOBAL__",
-                slides() ? ranges : ""));
+                        identity ? "MULTI_EDGE" : "IMMUTABLE_EDGE",
+                        slides() ? ", " + bucket : "",
+                        perUser ? "user" : "__GLOBAL__",
+                        slides() ? ranges : ""));
     }
 }

@@ -30,8 +30,11 @@ class AgreementTest {
         Orders sparse = new GeneratedOrders(200);
         long end = sparse.end();
         sparse.forEach(action);
-        new GeneratedOrders(400).forEach(order -> action.accept(order.copy(
-                200 + order.id(), order.user(), end + order.id() * Duration.ofMinutes(7).toMillis())));
+        new GeneratedOrders(400)
+                .forEach(order -> action.accept(order.copy(
+                        200 + order.id(),
+                        order.user(),
+                        end + order.id() * Duration.ofMinutes(7).toMillis())));
     };
 
     private static FreshRedis redis;
@@ -80,7 +83,8 @@ class AgreementTest {
         SqlTopN peer = (SqlTopN) Entrant.sqlTopN(workload).contender();
         Long lastWindow = workload.slides() ? workload.bucketEnd(ORDERS.end()) : null;
         Stopwatch.reset();
-        try (WatchedJob job = new WatchedJob(Map.of(), env -> peer.results(env, feed).sinkTo(new Keep(workload, lastWindow)))) {
+        try (WatchedJob job =
+                new WatchedJob(Map.of(), env -> peer.results(env, feed).sinkTo(new Keep(workload, lastWindow)))) {
             Stopwatch.current().start();
             while (job.step()) {
                 assertThat(Stopwatch.current().seconds()).isLessThan(120);
@@ -92,8 +96,11 @@ class AgreementTest {
         assertThat(tops).containsOnlyKeys(sets.keySet());
         sets.forEach((key, set) -> {
             assertThat(set).containsAllEntriesOf(tops.get(key));
-            assertThat(tops.get(key).values()).containsExactlyInAnyOrderElementsOf(
-                    set.values().stream().sorted(Comparator.reverseOrder()).limit(SqlTopN.PLACES).toList());
+            assertThat(tops.get(key).values())
+                    .containsExactlyInAnyOrderElementsOf(set.values().stream()
+                            .sorted(Comparator.reverseOrder())
+                            .limit(SqlTopN.PLACES)
+                            .toList());
         });
     }
 
@@ -108,11 +115,15 @@ class AgreementTest {
                 public void write(Row row, Context context) {
                     if (window == null || window == SqlTopN.windowEnd(row)) {
                         Map<String, Double> set = SETS.computeIfAbsent(workload, first -> new ConcurrentHashMap<>())
-                                .computeIfAbsent(workload.key(workload.perUser() ? row.getFieldAs("customer") : ""), key -> new ConcurrentHashMap<>());
+                                .computeIfAbsent(
+                                        workload.key(workload.perUser() ? row.getFieldAs("customer") : ""),
+                                        key -> new ConcurrentHashMap<>());
                         if (row.getKind() == RowKind.DELETE) {
                             set.remove(row.<String>getFieldAs("item"));
                         } else {
-                            set.put(row.getFieldAs("item"), row.<Long>getFieldAs("total").doubleValue());
+                            set.put(
+                                    row.getFieldAs("item"),
+                                    row.<Long>getFieldAs("total").doubleValue());
                         }
                     }
                 }
