@@ -71,6 +71,8 @@ final class Latency implements Measurement {
         double p99 = micros.getValueAtPercentile(99) / 1e3;
         double max = micros.getMaxValue() / 1e3;
         double p99SinceDue = probes.sinceDue().getValueAtPercentile(99) / 1e3;
+        // A producer that fell behind did not put the job under the full load.
+        boolean met = p99 < TARGET_MILLIS && p99SinceDue - p99 < TARGET_MILLIS && checkpoints >= LEAST_CHECKPOINTS;
         report.add(
                 "Kafka's acknowledgement to readable in Redis, at 20,000 events a second",
                 String.format(
@@ -81,8 +83,7 @@ final class Latency implements Measurement {
                         max,
                         checkpoints,
                         p99SinceDue),
-                new Target(
-                        "p99 under " + TARGET_MILLIS + " ms", p99 < TARGET_MILLIS && checkpoints >= LEAST_CHECKPOINTS));
+                new Target("p99 under " + TARGET_MILLIS + " ms, with the producer on schedule", met));
         report.numbers("latency")
                 .put("p50Millis", p50)
                 .put("p99Millis", p99)

@@ -25,7 +25,9 @@ final class LiveSystem implements AutoCloseable {
     private final Podium reader = Podium.connect(redis.uri());
     private final LocalKafka kafka = LocalKafka.start(scratch.path(), 0);
     private final KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
-            Map.of("bootstrap.servers", kafka.bootstrap()), new ByteArraySerializer(), new ByteArraySerializer());
+            Map.of("bootstrap.servers", kafka.bootstrap(), "batch.size", 1 << 18),
+            new ByteArraySerializer(),
+            new ByteArraySerializer());
     private final Child<Vitals> job;
 
     LiveSystem(String name, Workload workload, Clock clock, Map<String, String> settings) throws IOException {
