@@ -95,6 +95,19 @@ class PageTest extends OnRedis {
     }
 
     @Test
+    void anotherEntityCanBeChosenFromTheSuggestions() {
+        redis.rows(key("spent", "ann", "fruit"), Map.of("apple", 3, "pear", 2));
+        redis.rows(key("spent", "bo", "fruit"), Map.of("fig", 1));
+        open(server, "");
+        assertThat(values()).hasCount(2);
+        assertThat(page.locator("datalist option[value=bo]")).hasCount(1);
+
+        page.locator("#controls input").first().pressSequentially("bo");
+
+        assertThat(values()).hasText(new String[] {"fig"});
+    }
+
+    @Test
     void worksWithAKeyboardAlone() {
         redis.rows(
                 key("buyers", "fig"),

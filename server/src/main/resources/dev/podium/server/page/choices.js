@@ -1,19 +1,36 @@
 // @ts-check
 import { samples } from './api.js';
-import { html } from './dom.js';
+import { html, textField } from './dom.js';
 
 const LOOK_AGAIN_MILLIS = 3000;
 let lists = 0;
 
-/** A text field with suggestions. */
-export class Field {
+/** A text field with suggestions. A browser offers only those that match its text, so it empties while it has the focus. */
+class Field {
   #list = html('datalist', { id: `suggestions-${++lists}` });
+  #value = '';
 
   /** @param {string} name @param {() => void} changed */
   constructor(name, changed) {
-    this.input = html('input', { list: this.#list.id, 'aria-label': name, autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' });
-    this.input.addEventListener('input', changed);
-    this.label = html('label', {}, name, this.input, this.#list);
+    const { input, label } = textField(name, () => {
+      this.value = input.value;
+      changed();
+    });
+    input.setAttribute('list', this.#list.id);
+    input.addEventListener('focus', () => (input.value = ''));
+    input.addEventListener('blur', () => (input.value = this.#value));
+    label.append(this.#list);
+    this.input = input;
+    this.label = label;
+  }
+
+  get value() {
+    return this.#value;
+  }
+
+  set value(text) {
+    this.#value = this.input.placeholder = text;
+    if (document.activeElement !== this.input) this.input.value = text;
   }
 
   /** @param {string[]} values */
@@ -45,7 +62,7 @@ export class Choices {
     if (this.#splits.size) {
       // Suggestions are a help, and the read itself reports an outage.
       this.#entity?.input.addEventListener('change', () =>
-        samples(declared, this.#entity?.input.value).then((found) => this.#suggestSplits(found), () => {}));
+        samples(declared, this.#entity?.value).then((found) => this.#suggestSplits(found), () => {}));
     }
   }
 
@@ -58,9 +75,9 @@ export class Choices {
       }
       await this.#looking;
     }
-    const splits = [...this.#splits].map(([name, field]) => [name, field.input.value]);
+    const splits = [...this.#splits].map(([name, field]) => [name, field.value]);
     return {
-      ...(this.#entity && { entity: this.#entity.input.value }),
+      ...(this.#entity && { entity: this.#entity.value }),
       ...(splits.length && { dimensionValues: Object.fromEntries(splits) }),
     };
   }
@@ -71,8 +88,8 @@ export class Choices {
     this.#suggestSplits(found);
     if (found.length && !this.#settled) {
       this.#settled = true;
-      if (this.#entity) this.#entity.input.value = found[0].entity ?? '';
-      this.#splits.forEach((field, name) => (field.input.value = found[0].splits[name]));
+      if (this.#entity) this.#entity.value = found[0].entity ?? '';
+      this.#splits.forEach((field, name) => (field.value = found[0].splits[name]));
     }
   }
 

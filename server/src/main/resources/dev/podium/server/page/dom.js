@@ -42,3 +42,10 @@ export function dropdown(name, options, changed) {
   select.addEventListener('change', changed);
   return { select, label: html('label', {}, name, select) };
 }
+
+/** @param {string} name @param {() => void} changed */
+export function textField(name, changed) {
+  const input = html('input', { 'aria-label': name, autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' });
+  input.addEventListener('input', changed);
+  return { input, label: html('label', {}, name, input) };
+}

@@ -1,8 +1,8 @@
 // @ts-check
 import { call, pathOf } from './api.js';
 import { Bars } from './bars.js';
-import { Choices, Field } from './choices.js';
-import { byId, digits, dropdown, html, say } from './dom.js';
+import { Choices } from './choices.js';
+import { byId, digits, dropdown, html, say, textField } from './dom.js';
 import { showSnippets } from './snippets.js';
 
 const AROUND = 1;
@@ -14,14 +14,14 @@ const AROUND = 1;
 export function rankingView(declared, changed) {
   const choices = new Choices(declared, changed);
   const limit = dropdown('Rows', ['10', '25', '100'].map((rows) => [rows, `Top ${rows}`]), changed);
-  const sought = new Field(`Find ${declared.dimension}`, changed);
+  const sought = textField(`Find ${declared.dimension}`, changed);
   const top = new Bars('Top rows');
   const neighbours = new Bars('Neighbours');
   const empty = html('p', { class: 'empty', hidden: '' });
   const place = html('p', { role: 'status' });
   const position = html('div', { class: 'position', hidden: '' }, place, neighbours.element);
   byId('controls').replaceChildren(...choices.labels, limit.label, sought.label);
-  byId('result').replaceChildren(top.element, empty, position);
+  byId('result').replaceChildren(position, top.element, empty);
 
   return {
     async refresh() {
