@@ -38,6 +38,9 @@ final class Batch {
     }
 
     void add(Rows rows) {
+        if (rows.rows().isEmpty()) {
+            return;
+        }
         all.add(rows);
         bytes += rows.key().length;
         for (Rows.Row row : rows.rows()) {
@@ -97,7 +100,8 @@ final class Batch {
                 remove.getArgs().add(row.member());
             } else {
                 add = add != null ? add : new Sent(CommandType.ZADD, rows.key());
-                long whole = (long) row.score();
+                // Whole numbers are quicker to write. Lettuce writes the least long as 0, hence an int.
+                int whole = (int) row.score();
                 (row.score() == (double) whole
                                 ? add.getArgs().add(whole)
                                 : add.getArgs().add(row.score()))

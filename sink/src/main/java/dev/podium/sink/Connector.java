@@ -24,14 +24,15 @@ import java.util.stream.Stream;
 final class Connector implements AutoCloseable {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private final RedisClient client = RedisClient.create();
     private final List<RedisURI> given;
+    private final RedisClient client;
 
     /** The Cluster's nodes as last seen, so that the given ones need not stay up. */
     private List<RedisURI> known = List.of();
 
     Connector(String uri) {
         this.given = parse(uri);
+        this.client = RedisClient.create();
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
                 .timeoutOptions(TimeoutOptions.create())
@@ -48,7 +49,7 @@ final class Connector implements AutoCloseable {
             return uri.contains("-sentinel://") || uri.contains("socket://")
                     ? List.of(RedisURI.create(uri))
                     : RedisClusterURIUtil.toRedisURIs(URI.create(uri));
-        } catch (IllegalArgumentException malformed) {
+        } catch (IllegalArgumentException | IllegalStateException malformed) {
             throw new IllegalArgumentException(
                     "the Redis URI is malformed; write it as redis://[[user:]password@]host:port");
         }

@@ -5,6 +5,7 @@ import io.lettuce.core.RedisCommandExecutionException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,12 +20,13 @@ import org.slf4j.LoggerFactory;
  * at its next connect, and batches need no check of their own.
  *
  * @param rank orders the holders of a key group: the highest is the current one
- * @param claim differs each time the lease is recorded
+ * @param claim sorts later each time the holder records the lease
  * @param masters the identity of the servers on which it was recorded
  */
 public record Fence(String run, int firstKeyGroup, int lastKeyGroup, long rank, String claim, String masters)
         implements Write {
     private static final Logger LOG = LoggerFactory.getLogger(Fence.class);
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
     private static final Pattern WRITER =
             Pattern.compile("(?m)^id=(\\d+) .* name=podium:([^: ]+):(\\d+):(\\d+):(\\d+) ");
 
@@ -43,9 +45,12 @@ public record Fence(String run, int firstKeyGroup, int lastKeyGroup, long rank, 
         return recorded(on).allMatch(token()::equals);
     }
 
-    /** Whether every master has this holder's lease, by this claim or a later one. */
+    /**
+     * Whether every master has this holder's lease, by this claim or a later one. A server with an earlier one has been
+     * left behind by a failover, and would swallow the rows of the resync.
+     */
     boolean isHeld(Masters on) {
-        return recorded(on).allMatch(token -> rankOf(token) == rank);
+        return recorded(on).allMatch(token -> rankOf(token) == rank && token.compareTo(token()) >= 0);
     }
 
     /** The highest rank that Redis has for any of the key groups, or 0. */
@@ -67,11 +72,23 @@ public record Fence(String run, int firstKeyGroup, int lastKeyGroup, long rank, 
                         .map(client -> Long.parseLong(client.group(1)))
                         .filter(id -> id != own)
                         .forEach(id -> master.sync().clientKill(KillArgs.Builder.id(id)));
-            } catch (RedisCommandExecutionException forbidden) {
-                LOG.warn(
-                        "Cannot end the connections of earlier writers, so one that outlives its task could still write: {}",
-                        forbidden.getMessage());
+            } catch (RedisCommandExecutionException refused) {
+                warnIfForbidden(refused);
             }
+        }
+    }
+
+    /** An ACL or a hosted Redis may withhold the commands for good. Any other refusal passes, and is tried again. */
+    private static void warnIfForbidden(RedisCommandExecutionException refused) {
+        String reason = String.valueOf(refused.getMessage());
+        if (!reason.startsWith("NOPERM") && !reason.startsWith("ERR")) {
+            throw refused;
+        }
+        if (!WARNED.getAndSet(true)) {
+            LOG.warn(
+                    "Cannot end the connections of earlier writers, so one that outlives its task could still write;"
+                            + " allow CLIENT ID, CLIENT LIST and CLIENT KILL: {}",
+                    reason);
         }
     }
 

@@ -3,8 +3,8 @@ package dev.podium.sink;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Progress;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,9 +27,10 @@ public final class Lease implements AutoCloseable {
     private volatile Fence fence;
     private volatile @Nullable Long asOf;
     private @Nullable Worker watch;
+    private int claims;
 
     private Lease(RedisTarget target, List<CatalogEntry> entries, int firstKeyGroup, int lastKeyGroup) {
-        this.link = new Link(target.uri(), "renew the lease");
+        this.link = new Link(target.uri(), "hold the lease");
         this.ownership = new Ownership(entries, target.replace());
         this.job = target.job();
         this.fence = new Fence(ownership.run(), firstKeyGroup, lastKeyGroup, 0, "", "");
@@ -116,9 +117,11 @@ public final class Lease implements AutoCloseable {
                 fence.firstKeyGroup(),
                 fence.lastKeyGroup(),
                 rank,
-                UUID.randomUUID().toString().substring(0, 8),
+                HexFormat.of().toHexDigits(++claims),
                 identity);
         next.record(masters);
+        // A run that replaces this one may have revoked the lease just before it was recorded.
+        ownership.keep(masters);
         next.endWriters(masters, rank - 1);
         ProgressBoard.withdraw(masters, next.run(), job);
         fence = next;

@@ -18,14 +18,14 @@ final class Link implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     /** A reconnect that works at once is not worth a line. */
-    private static final int QUIET_FAILURES = 4;
+    private static final Duration QUIET = Duration.ofSeconds(1);
 
-    private static final int FAILURES_BETWEEN_LINES = 240;
+    private static final Duration BETWEEN_LINES = Duration.ofMinutes(1);
 
     private final Connector connector;
     private final String purpose;
     private @Nullable Masters masters;
-    private volatile int failures;
+    private volatile boolean waiting;
 
     /** Something to do in Redis that is harmless to do again. */
     interface Attempt<T> {
@@ -50,28 +50,32 @@ final class Link implements AutoCloseable {
 
     /** Tries until it works, however long that takes, and logs why it waits. */
     <T> T insist(Attempt<T> attempt) throws InterruptedException {
+        long lineDue = System.nanoTime() + QUIET.toNanos();
+        boolean logged = false;
         while (true) {
             try {
                 T result = attempt.run();
-                if (failures >= QUIET_FAILURES) {
+                if (logged) {
                     LOG.warn("Redis is ready again to {}", purpose);
                 }
-                failures = 0;
+                waiting = false;
                 return result;
             } catch (RedisException failure) {
                 disconnect();
-                int failed = failures + 1;
-                failures = failed;
-                if (failed % FAILURES_BETWEEN_LINES == QUIET_FAILURES) {
+                if (System.nanoTime() - lineDue > 0 && !Thread.currentThread().isInterrupted()) {
                     LOG.warn("Waiting for Redis to {}: {}", purpose, reason(failure));
+                    lineDue = System.nanoTime() + BETWEEN_LINES.toNanos();
+                    logged = true;
                 }
-                Thread.sleep(failed == 1 ? 0 : PAUSE.toMillis());
+                long pause = waiting ? PAUSE.toMillis() : 0;
+                waiting = true;
+                Thread.sleep(pause);
             }
         }
     }
 
     boolean isWaiting() {
-        return failures > 0;
+        return waiting;
     }
 
     /** The reply, or its failure as a {@link RedisException}. */
@@ -81,14 +85,15 @@ final class Link implements AutoCloseable {
         } catch (ExecutionException failed) {
             throw failed.getCause() instanceof RedisException known ? known : new RedisException(failed.getCause());
         } catch (CancellationException | TimeoutException unanswered) {
-            throw new RedisException("no answer", unanswered);
+            throw new RedisException("no answer within " + Connector.TIMEOUT.toSeconds() + " s", unanswered);
         }
     }
 
     private static String reason(Throwable failure) {
         Throwable cause = failure.getCause();
         String own = String.valueOf(failure.getMessage());
-        return Text.printable(cause == null || cause.getMessage() == null ? own : own + ": " + cause.getMessage());
+        String deeper = cause == null ? null : cause.getMessage();
+        return Text.printable(deeper == null || own.contains(deeper) ? own : own + ": " + deeper);
     }
 
     void disconnect() {

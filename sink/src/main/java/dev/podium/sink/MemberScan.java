@@ -39,7 +39,11 @@ public final class MemberScan implements AutoCloseable {
     public MemberScan(RedisTarget target, List<String> heads, Predicate<String> wanted, Consumer<Throwable> onFailure) {
         this.worker = new Worker("podium-member-scan", onFailure, () -> {
             try (Link link = new Link(target.uri(), "list its rows")) {
-                ended = link.insist(() -> scan(new KeyScan(link.masters(), heads), wanted));
+                ended = link.insist(() -> {
+                    // Refuses a master that has become a replica, whose members are not those that readers see.
+                    link.masters().identity();
+                    return scan(new KeyScan(link.masters(), heads), wanted);
+                });
             }
         });
     }

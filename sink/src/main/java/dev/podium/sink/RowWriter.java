@@ -29,7 +29,7 @@ final class RowWriter implements AutoCloseable {
     void writeUnder(Fence next) throws InterruptedException {
         fence = next;
         connected = false;
-        settle(Integer.MAX_VALUE);
+        settle(0);
     }
 
     void add(Rows rows) throws InterruptedException {
@@ -61,11 +61,13 @@ final class RowWriter implements AutoCloseable {
 
     private void settle(int mayRemain) throws InterruptedException {
         link.insist(() -> {
+            // What is sent again is awaited, or a Redis that takes connections and refuses writes would seem well.
+            int limit = connected ? mayRemain : 0;
             Masters masters = connected ? link.masters() : connect();
             connected = false;
             inFlight.forEach(batch -> batch.sendOnce(masters));
             while (!inFlight.isEmpty()
-                    && (inFlight.size() > mayRemain || inFlight.element().isAnsweredOrOverdue())) {
+                    && (inFlight.size() > limit || inFlight.element().isAnsweredOrOverdue())) {
                 inFlight.element().await();
                 inFlight.remove();
             }

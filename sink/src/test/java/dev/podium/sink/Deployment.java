@@ -1,0 +1,106 @@
+package dev.podium.sink;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.podium.local.LocalRedis;
+import dev.podium.local.LocalRedisCluster;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.ScoredValue;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.cluster.SlotHash;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Redis masters, seen through connections that share nothing with the sink's. They end with the JVM. */
+record Deployment(String name, List<LocalRedis> nodes) {
+    private static final RedisClient CLIENT = RedisClient.create();
+
+    static final Deployment STANDALONE = new Deployment("standalone", List.of(LocalRedis.start(directory(), 0)));
+    static final Deployment CLUSTER =
+            new Deployment("Cluster", LocalRedisCluster.start(directory()).nodes());
+
+    static List<Deployment> both() {
+        return List.of(STANDALONE, CLUSTER);
+    }
+
+    static Path directory() {
+        return Path.of("target", "redis", UUID.randomUUID().toString());
+    }
+
+    static <T> T on(LocalRedis node, Function<RedisCommands<String, String>, T> call) {
+        try (StatefulRedisConnection<String, String> connection = CLIENT.connect(RedisURI.create(node.uri()))) {
+            return call.apply(connection.sync());
+        }
+    }
+
+    String uri() {
+        return nodes.get(0).uri();
+    }
+
+    /** The masters hold equal ranges of slots, in order. */
+    LocalRedis nodeOf(String key) {
+        return nodes.get(((SlotHash.getSlot(key) + 1) * nodes.size() - 1) / SlotHash.SLOT_COUNT);
+    }
+
+    <T> T at(String key, Function<RedisCommands<String, String>, T> call) {
+        return on(nodeOf(key), call);
+    }
+
+    void onEach(Consumer<RedisCommands<String, String>> call) {
+        nodes.forEach(node -> on(node, redis -> {
+            call.accept(redis);
+            return node;
+        }));
+    }
+
+    /** Sends a {@code CLIENT} command to every master. */
+    void client(String... words) {
+        onEach(redis -> redis.dispatch(
+                CommandType.CLIENT,
+                new StatusOutput<>(StringCodec.UTF8),
+                new CommandArgs<>(StringCodec.UTF8).addValues(words)));
+    }
+
+    Map<String, Double> scores(String key) {
+        return at(key, redis -> redis.zrangeWithScores(key, 0, -1)).stream()
+                .collect(toMap(ScoredValue::getValue, ScoredValue::getScore));
+    }
+
+    void put(String key, String member) {
+        at(key, redis -> redis.zadd(key, 1, member));
+    }
+
+    /** The keys that are not under {@code podium:}. */
+    List<String> rankKeys() {
+        return keys().stream().filter(key -> !key.startsWith("podium:")).toList();
+    }
+
+    List<String> keys() {
+        return nodes.stream()
+                .flatMap(node -> on(node, redis -> redis.keys("*")).stream())
+                .toList();
+    }
+
+    void reset() {
+        client("UNPAUSE");
+        onEach(redis -> {
+            redis.configSet(Map.of("maxmemory", "0", "maxmemory-policy", "noeviction"));
+            redis.flushall();
+        });
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

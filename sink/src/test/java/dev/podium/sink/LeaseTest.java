@@ -1,0 +1,104 @@
+package dev.podium.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import dev.podium.local.LocalRedis;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class LeaseTest extends OnBothDeployments {
+
+    @Test
+    void flushOfAnyOneMasterIsNoticed() throws Exception {
+        Lease lease = lease(TOP);
+        for (LocalRedis node : redis.nodes()) {
+            assertNoticed(lease, () -> Deployment.on(node, on -> on.flushall()));
+        }
+    }
+
+    @Test
+    void restartIsNoticedEvenIfTheLeaseWasSaved() throws Exception {
+        LocalRedis node = redis.nodeOf(Keys.CATALOG);
+        assertNoticed(lease(TOP), () -> {
+            Deployment.on(node, on -> on.save());
+            node.restart();
+        });
+    }
+
+    @Test
+    void droppingARankingThatALiveRunDeclaresHasItRefilled() throws Exception {
+        Lease lease = lease(TOP);
+        Fence before = lease.fence();
+
+        open(RedisAdmin.connect(uri())).drop(TOP);
+
+        awaitNewFence(lease, before);
+        assertThat(open(RedisAdmin.connect(uri())).catalog()).containsExactly(TOP);
+    }
+
+    @Test
+    void droppingARankingThatIsNoLongerDeclaredLeavesTheRunAlone() throws Exception {
+        CatalogEntry removed = ranking("run1", "removed");
+        lease(TOP, removed).close();
+        Lease lease = restored(0, 127);
+        Fence before = lease.fence();
+        open(new ProgressBoard(target())).publish(progress(5, TOP), List.of(before));
+
+        open(RedisAdmin.connect(uri())).drop(removed);
+
+        await().until(() -> Long.valueOf(5).equals(lease.asOf()));
+        assertThat(lease.fence()).isEqualTo(before);
+    }
+
+    @Test
+    void progressIsRefusedUnderAFenceThatIsNoLongerRecorded() throws Exception {
+        Lease low = restored(0, 63);
+        Lease high = restored(64, 127);
+        ProgressBoard board = open(new ProgressBoard(target()));
+        assertThat(board.publish(progress(5, TOP), List.of(low.fence(), high.fence())))
+                .isTrue();
+        assertThat(asOf(redis, "run1")).contains(5L);
+
+        high.close();
+        Lease next = restored(64, 127);
+
+        assertThat(board.publish(progress(6, TOP), List.of(low.fence(), high.fence())))
+                .isFalse();
+        assertThat(asOf(redis, "run1")).isEmpty();
+        assertThat(board.publish(progress(7, TOP), List.of(low.fence(), next.fence())))
+                .isTrue();
+        assertThat(asOf(redis, "run1")).contains(7L);
+    }
+
+    @Test
+    void progressWaitsForAFullRedis() throws Exception {
+        Fence fence = lease(TOP).fence();
+        ProgressBoard board = open(new ProgressBoard(target()));
+        redis.onEach(on -> on.configSet("maxmemory", "1"));
+
+        CompletableFuture<Boolean> done = inBackground(() -> board.publish(progress(5, TOP), List.of(fence)));
+
+        awaitLog("Waiting for Redis to record progress");
+        redis.onEach(on -> on.configSet("maxmemory", "0"));
+        done.get();
+        assertThat(asOf(redis, "run1")).contains(5L);
+    }
+
+    /** A new fence comes, with the declarations back and {@code asOf} withdrawn. */
+    private void assertNoticed(Lease lease, Runnable loss) throws InterruptedException {
+        Fence before = lease.fence();
+        ProgressBoard board = open(new ProgressBoard(target()));
+        assertThat(board.publish(progress(5, TOP), List.of(before))).isTrue();
+
+        loss.run();
+
+        assertThat(board.publish(progress(6, TOP), List.of(before))).isFalse();
+        assertThat(awaitNewFence(lease, before).rank()).isEqualTo(before.rank());
+        assertThat(asOf(redis, "run1")).isEmpty();
+        assertThat(open(RedisAdmin.connect(uri())).catalog()).containsExactly(TOP);
+        assertThat(failures).isEmpty();
+    }
+}

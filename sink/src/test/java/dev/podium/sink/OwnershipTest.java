@@ -1,0 +1,117 @@
+package dev.podium.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+class OwnershipTest extends OnBothDeployments {
+    private static final CatalogEntry NEXT = TOP.ownedBy("run2");
+
+    @Test
+    void anotherRunsRankingIsRefusedByEverySubtask() throws Exception {
+        write(writer(lease(TOP)), KEY, "apple", 1);
+
+        assertRefused(() -> lease(NEXT), "shop.purchases", "another run, run1", "--replace");
+        assertRefused(() -> Lease.acquire(target(), List.of(NEXT), false, 64, 127, failures::add), "run1");
+        assertThat(redis.scores(KEY)).containsOnlyKeys("apple");
+    }
+
+    @Test
+    void rowsWithoutAnOwnerStopAFreshRunButNotARestoredOne() throws Exception {
+        redis.put(KEY, "apple");
+
+        assertRefused(() -> lease(TOP), "not this run's", "top|ann", "--replace");
+        assertThat(redis.keys()).containsExactly(KEY);
+        restored(0, 127);
+        assertThat(catalog()).containsExactly(TOP);
+    }
+
+    @Test
+    void replaceClearsOnlyItsOwnRankingsWhateverTheyAreCalled() throws Exception {
+        List<CatalogEntry> neighbours = List.of(ranking("run1", "top"), ranking("run1", "t*x"), ranking("run1", "t*|"));
+        lease(neighbours.toArray(CatalogEntry[]::new)).close();
+        neighbours.forEach(entry -> redis.put(key(entry, "ann"), "apple"));
+        List<String> kept = redis.rankKeys();
+
+        for (String name : List.of("t*", "t\\", "[t]op", "사과?")) {
+            CatalogEntry replaced = ranking("run2", name);
+            ODD.forEach(odd -> redis.put(key(replaced, odd), "apple"));
+            replace(replaced).close();
+            assertThat(redis.rankKeys()).containsExactlyInAnyOrderElementsOf(kept);
+        }
+        assertThat(catalog()).containsAll(neighbours).hasSize(7);
+    }
+
+    @Test
+    void replaceEndsALiveRunAndClearsItsKeysUnderAnotherPrefix() throws Exception {
+        RowWriter evicted = writer(lease(TOP));
+        write(evicted, KEY, "apple", 1);
+        CatalogEntry moved = ranking("run2", "top", "other.rank");
+
+        replace(moved);
+
+        CompletableFuture<Boolean> late = inBackground(() -> write(evicted, KEY, "pear", 1));
+        await().until(() -> evicted.isWaiting() && !failures.isEmpty());
+        assertThat(failures.get(0)).isInstanceOf(Refusal.class).hasMessageContaining("another run");
+        assertThat(late).isNotDone();
+        assertThat(redis.keys()).noneMatch(key -> key.contains("run1") || key.equals(KEY));
+        assertThat(catalog()).containsExactly(moved);
+    }
+
+    @Test
+    void replaceKeepsTheRunsOwnRowsWhenItRestarts() throws Exception {
+        Lease first = replace(TOP);
+        write(writer(first), KEY, "apple", 1);
+        first.close();
+
+        replace(TOP);
+
+        assertThat(redis.scores(KEY)).containsOnlyKeys("apple");
+    }
+
+    @Test
+    void evictionOnAnyMasterIsRefused() {
+        Deployment.on(
+                redis.nodes().get(redis.nodes().size() - 1), on -> on.configSet("maxmemory-policy", "allkeys-lru"));
+
+        assertRefused(() -> lease(TOP), "allkeys-lru", "set it to noeviction");
+        assertThat(redis.keys()).isEmpty();
+    }
+
+    @Test
+    void newerFormatIsRefusedEvenWithReplace() {
+        redis.at(Keys.CATALOG, on -> on.hset(Keys.CATALOG, Keys.field(TOP.id()), "{\"format\": 2, \"id\": 7}"));
+
+        assertRefused(() -> replace(TOP), "podium:catalog", "format version 2", "upgrade Podium");
+    }
+
+    @Test
+    void dropRemovesOneRankingAndWithTheLastAllThatTheRunLeft() throws Exception {
+        CatalogEntry other = ranking("run1", "top|2");
+        lease(TOP, other).close();
+        ODD.forEach(odd -> redis.put(key(TOP, odd), "apple"));
+        redis.put(key(other, "ann"), "apple");
+        RedisAdmin admin = open(RedisAdmin.connect(uri()));
+
+        assertThat(admin.drop(TOP)).isEqualTo(ODD.size());
+        assertThat(redis.rankKeys()).containsExactly(key(other, "ann"));
+        assertThat(admin.catalog()).containsExactly(other);
+
+        assertThat(admin.drop(other)).isEqualTo(1);
+        assertThat(redis.keys()).isEmpty();
+    }
+
+    private List<CatalogEntry> catalog() {
+        return open(RedisAdmin.connect(uri())).catalog();
+    }
+
+    private static void assertRefused(ThrowingCallable start, String... words) {
+        assertThatThrownBy(start).isInstanceOf(Refusal.class).hasMessageContainingAll(words);
+    }
+}
