@@ -136,6 +136,8 @@
                       <artifact>*:*</artifact>
                       <excludes>
                         <exclude>module-info.class</exclude>
+                        <!-- The Kafka connector's one class in a package of Flink's own; the job does not use it. -->
+                        <exclude>org/apache/flink/streaming/util/**</exclude>
                         <exclude>META-INF/DEPENDENCIES</exclude>
                         <exclude>META-INF/INDEX.LIST</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>

@@ -15,6 +15,7 @@ import dev.podium.sink.Refusal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.common.KafkaException;
@@ -90,6 +91,12 @@ public final class PodiumJob {
         Configuration settings = Pipeline.defaults();
         settings.addAll(Configuration.fromMap(env.getConfiguration().toMap()));
         settings.addAll(job.settings());
+        // Flink would keep checkpoints on the JobManager's heap, and fail every one once they pass 5 MiB.
+        if (!settings.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+            throw CommandFailure.wrongUsage("Flink has no directory for checkpoints. Set execution.checkpointing.dir"
+                    + " in its config.yaml, or add -Dexecution.checkpointing.dir=URI to this command, with a place"
+                    + " that every Flink process can reach, such as s3://BUCKET/podium or file:///SHARED/podium.");
+        }
         env.configure(settings, PodiumJob.class.getClassLoader());
         Pipeline.draw(env, input(client, declarations), run);
         try {

@@ -16,6 +16,7 @@ class PodiumJobTest {
     @CsvSource(delimiter = '|', textBlock = """
             --clock wall                                          | PODIUM_KAFKA
             --kafka 127.0.0.1:1                                   | PODIUM_REDIS
+            --kafka 127.0.0.1:1 --redis redis://127.0.0.1:1       | -Dexecution.checkpointing.dir=URI
             --config absent.yaml                                  | no such file
             --kafak 127.0.0.1:1                                   | Did you mean --kafka?
             --kafka 127.0.0.1:1 --redis redis://:se/cret@127.0.0.1 | percent-encode
