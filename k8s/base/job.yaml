@@ -21,7 +21,6 @@ spec:
     web.submit.enable: "false"
   job:
     jarURI: local:///opt/flink/usrlib/podium-job.jar
-    args: [--config, /etc/podium/declarations/podium.yaml, --kafka-config, /etc/podium/kafka/kafka.properties]
     parallelism: 2
     upgradeMode: savepoint
     # Removing a table with an identity removes its stage.
@@ -47,6 +46,8 @@ spec:
       containers:
         - name: flink-main-container
           env:
+            - {name: PODIUM_CONFIG, value: /etc/podium/declarations/podium.yaml}
+            - {name: PODIUM_KAFKA_CONFIG, value: /etc/podium/kafka/kafka.properties}
             - name: PODIUM_REDIS
               valueFrom:
                 secretKeyRef: {name: podium-job, key: redis-uri}
