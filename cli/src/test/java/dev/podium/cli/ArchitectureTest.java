@@ -18,7 +18,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            core   | com.fasterxml.jackson
+            core   | com.fasterxml.jackson org.yaml.snakeyaml
             local  | kafka org.apache.kafka scala org.slf4j
             reader | dev.podium.core com.fasterxml.jackson io.lettuce io.netty
             sink   | dev.podium.core com.fasterxml.jackson io.lettuce io.netty org.apache.flink org.slf4j
