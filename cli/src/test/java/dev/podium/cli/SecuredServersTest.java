@@ -39,6 +39,10 @@ class SecuredServersTest {
     private static final Declarations DECLARATIONS = Declarations.read(Orders.DECLARATIONS);
     private static final Topics TOPICS = new Topics(Topics.DEFAULT_PREFIX);
 
+    /** What Lettuce sends as it connects, and does without. */
+    private static final String TRIED_IN_PASSING =
+            ".* (client.setinfo|client.maint_notifications|cluster.myid)|server client.setname";
+
     private static LocalKafka kafka;
     private static Path operatorConfig;
     private static Orders orders;
@@ -164,12 +168,11 @@ class SecuredServersTest {
                 new Run(Run.newId(), DECLARATIONS, Clock.WALL, target, false, Duration.ofMillis(200)));
     }
 
-    /** Lettuce gives its version, asks for notices of maintenance and names a reader's connections, but needs none. */
     private static void assertNothingDenied(String uri) {
         List<Map<String, Object>> denied = asAdmin(uri, redis -> redis.aclLog(128));
         assertThat(denied)
                 .map(entry -> entry.get("username") + " " + entry.get("object"))
-                .allMatch(call -> call.matches(".* client.(setinfo|maint_notifications)|server client.setname"));
+                .allMatch(call -> call.matches(TRIED_IN_PASSING));
     }
 
     private static <T> T asAdmin(String uri, Function<RedisCommands<String, String>, T> call) {
