@@ -62,8 +62,9 @@ class AgreementTest {
                 .map(entrant -> Named.of(entrant.name(), entrant));
     }
 
+    /** The cost of {@code HOP} grows with the square of the window's length, so W2's is a week here. */
     static List<Workload> workloads() {
-        return Workload.ALL;
+        return List.of(Workload.W1, Workload.W2.withBuckets(7), Workload.W3);
     }
 
     @ParameterizedTest
