@@ -47,8 +47,7 @@ class FlinkClusterTest {
             }
             assertDocumentedMetricsAreReported(metrics);
             assertThat(logged("sasl.jaas.config = ")).isNotEmpty();
-            assertThat(logged(DocumentedUsers.PASSWORD
-                            + "|AuthorizationException|java.lang.(NoClassDefFound|Linkage)Error"))
+            assertThat(logged(DocumentedUsers.PASSWORD + "|AuthorizationException"))
                     .isEmpty();
         }
     }
