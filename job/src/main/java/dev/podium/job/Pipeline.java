@@ -47,7 +47,8 @@ public final class Pipeline {
                 Map.entry("restart-strategy.type", "exponential-delay"),
                 Map.entry("restart-strategy.exponential-delay.max-backoff", "15s"),
                 Map.entry("pipeline.max-parallelism", "128"),
-                Map.entry("state.backend.rocksdb.use-bloom-filter", "true")));
+                Map.entry("state.backend.rocksdb.use-bloom-filter", "true"),
+ Map.entry("state.backend.rocksdb.options-factory", RocksTuning.class.getName())));
     }
 
     /** The settings that the job's results depend on. */

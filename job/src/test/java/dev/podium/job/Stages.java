@@ -34,6 +34,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
@@ -137,6 +138,10 @@ final class Stages implements AutoCloseable {
         restore(declarations, false);
     }
 
+    void setBacklog(boolean backlog) throws Exception {
+        rows.processRecordAttributes(new RecordAttributes(backlog));
+    }
+
     /** What ends a bounded input, or a stop with drain. */
     void endInput() throws Exception {
         parse.getOperator().finish();
@@ -175,7 +180,9 @@ final class Stages implements AutoCloseable {
         }
         for (Queue<Object> output : List.of(edges.getOutput(), parse.getOutput())) {
             for (Object record : drain(output)) {
-                rows.processElement(new StreamRecord<>((Instruction) ((StreamRecord<?>) record).getValue()));
+                if (record instanceof StreamRecord<?> instruction) {
+                    rows.processElement(new StreamRecord<>((Instruction) instruction.getValue()));
+                }
             }
         }
         for (Object record : drain(rows.getOutput())) {

@@ -91,6 +91,25 @@ class WindowsTest {
     }
 
     @Test
+    void behindABacklogRowsAreHeldForTwoSecondsOrUntilItEnds() throws Exception {
+        long start = millis("2026-01-01");
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, start)) {
+            job.settleAt(start + 100);
+            job.setBacklog(true);
+            job.offer(List.of(Purchase.of("u", "tea", start)));
+            job.setWallTime(start + 1000);
+            assertThat(job.view.lines()).isEmpty();
+            job.setWallTime(start + 2100);
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+
+            job.offer(List.of(Purchase.of("u", "tea", start)));
+            job.setBacklog(false);
+            job.setWallTime(start + 2200);
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 2.0));
+        }
+    }
+
+    @Test
     void aMassExpiryComesInSlicesWithCheckpointsAndEventsBetween() throws Exception {
         int rows = 40_000;
         try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"), "2m")) {

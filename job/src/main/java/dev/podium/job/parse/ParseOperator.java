@@ -21,10 +21,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.metrics.TimerGauge;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 
@@ -49,6 +51,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     private transient IdentityHashMap<Table, Router> routers;
     private transient IdentityHashMap<Table, OutputTag<EdgeChange>> edgeStages;
     private transient Tally tally;
+    private transient BacklogWatch backlog;
     private transient List<Bytes> tickKeys;
     private transient long latestTime;
     private transient boolean tickDue;
@@ -90,11 +93,29 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
         tally = new Tally(getMetricGroup().addGroup("podium"), declarations.aggregations());
         tickKeys = Router.keyOfEachGroup(getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks());
         latestTime = Edge.NO_TIME;
+        TimerGauge idleTime = getContainingTask().getEnvironment().getMetricGroup().getIOMetricGroup().getIdleTimeMsPerSecond();
+        backlog = new BacklogWatch(idleTime::getAccumulatedCount, isBacklog -> output.emitRecordAttributes(new RecordAttributes(isBacklog)));
+        after(BacklogWatch.PERIOD_MILLIS, this::watchBacklog);
+    }
+
+    private void watchBacklog() {
+        backlog.check();
+        after(BacklogWatch.PERIOD_MILLIS, this::watchBacklog);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
+    private void after(long millis, Runnable action) {
+        getProcessingTimeService().registerTimer(getProcessingTimeService().getCurrentProcessingTime() + millis, time -> {
+            if (!finished) {
+                action.run();
+            }
+        });
     }
 
     @Override
     public void processElement(StreamRecord<Message> record) {
         Message message = record.getValue();
+        backlog.countMessage();
         Arrival arrival = partitions.arrive(message);
         EventParser parser = parsers.get(message.topic());
         try {
@@ -146,15 +167,12 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     }
 
     /** The event clock is a maximum, which watermarks cannot carry, so it goes to every key group as a tick. */
-    @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
     private void observe(long time) {
         if (time > latestTime) {
             latestTime = time;
             if (!tickDue) {
                 tickDue = true;
-                getProcessingTimeService()
-                        .registerTimer(
-                                getProcessingTimeService().getCurrentProcessingTime() + TICK_MILLIS, now -> tick());
+                after(TICK_MILLIS, this::tick);
             }
         }
     }

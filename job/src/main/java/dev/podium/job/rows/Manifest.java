@@ -11,6 +11,7 @@ import dev.podium.job.codec.StateSerializer;
 import dev.podium.job.run.Run;
 import dev.podium.sink.Refusal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param generations how many aggregations the state has ever had
  * @param aggregations by their field in the catalog
+ * @param latestDues by generation: no stored page is due later
  * @param dropping whether state of a removed aggregation may remain
  */
-record Manifest(int format, String run, long now, int generations, Map<String, Entry> aggregations, boolean dropping) {
+record Manifest(int format, String run, long now, int generations, Map<String, Entry> aggregations, Map<Integer, Long> latestDues, boolean dropping) {
 
     /**
      * @param generation leads the namespaces of its state, so that a later aggregation of the same name never sees it
@@ -43,7 +45,7 @@ record Manifest(int format, String run, long now, int generations, Map<String, E
     static Manifest start(Run run, List<Manifest> restored, long wallTime) {
         restored.forEach(manifest -> StateSerializer.checkFormat(manifest.format));
         Manifest before = restored.isEmpty()
-                ? new Manifest(StateSerializer.FORMAT, run.id(), Long.MIN_VALUE, 0, Map.of(), false)
+                ? new Manifest(StateSerializer.FORMAT, run.id(), Long.MIN_VALUE, 0, Map.of(), Map.of(), false)
                 : restored.get(0);
         Map<String, Entry> entries = new TreeMap<>();
         List<String> refusals = new ArrayList<>();
@@ -73,7 +75,9 @@ record Manifest(int format, String run, long now, int generations, Map<String, E
         long now = restored.stream().mapToLong(Manifest::now).reduce(run.clock().start(), Math::max);
         boolean dropping = restored.stream().anyMatch(Manifest::dropping)
                 || !entries.keySet().containsAll(before.aggregations.keySet());
-        return new Manifest(StateSerializer.FORMAT, before.run, now, generations, entries, dropping);
+        Map<Integer, Long> latestDues = new HashMap<>();
+        restored.forEach(manifest -> manifest.latestDues.forEach((generation, due) -> latestDues.merge(generation, due, Math::max)));
+        return new Manifest(StateSerializer.FORMAT, before.run, now, generations, entries, latestDues, dropping);
     }
 
     Entry entry(Aggregation aggregation) {
@@ -88,8 +92,8 @@ record Manifest(int format, String run, long now, int generations, Map<String, E
                 .toList();
     }
 
-    Manifest at(long instant, boolean stillDropping) {
-        return new Manifest(format, run, instant, generations, aggregations, stillDropping);
+    Manifest at(long instant, Map<Integer, Long> dues, boolean stillDropping) {
+        return new Manifest(format, run, instant, generations, aggregations, dues, stillDropping);
     }
 
     private static String changed(Aggregation aggregation, Map<String, String> before, Map<String, String> after) {

@@ -12,14 +12,16 @@ import java.util.function.Consumer;
 
 /** The rows that Redis has yet to be told of. However often one changes meanwhile, only its last state is sent. */
 final class Outbox {
-    private static final long CAPACITY_BYTES = 16 << 20;
     private static final int MOST_ROWS_A_COMMAND = 1000;
 
     private final Consumer<Rows> sink;
     private final List<Shard> shards = new ArrayList<>();
+    private final long capacity;
     private long weight;
 
-    Outbox(Consumer<Rows> sink) {
+    /** The capacity is in bytes of the rows, which are mostly the cache's own. */
+    Outbox(Consumer<Rows> sink, long capacity) {
+        this.capacity = capacity;
         this.sink = sink;
     }
 
@@ -42,7 +44,7 @@ final class Outbox {
     }
 
     boolean isFull() {
-        return weight >= CAPACITY_BYTES;
+        return weight >= capacity;
     }
 
     /** A key that was evicted and read again is here twice, the older first, so its last state still goes last. */

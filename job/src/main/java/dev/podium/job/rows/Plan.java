@@ -35,6 +35,9 @@ final class Plan {
      */
     final boolean keepsCandidates;
 
+    /** No stored page is due later, which spares the store a lookup for each page of a new bucket. */
+    long latestDue = Long.MIN_VALUE;
+
     private final byte[] headBytes;
     private final @Nullable Window window;
     private final @Nullable Placement[] remembered = new Placement[REMEMBERED];

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The plans of a run, by the tag that leads a key. */
 final class Plans {
@@ -25,6 +26,7 @@ final class Plans {
             for (Aggregation aggregation : table.aggregations()) {
                 Plan plan = new Plan(
                         table, aggregation, manifest.entry(aggregation).generation(), entries.next(), run.clock());
+                plan.latestDue = manifest.latestDues().getOrDefault(plan.generation, Long.MIN_VALUE);
                 Plan twin = byTag.put(plan.tag, plan);
                 if (twin != null) {
                     throw new Refusal("The names of the " + twin.entry.id() + " and the " + aggregation.id()
@@ -36,6 +38,10 @@ final class Plans {
 
     Collection<Plan> all() {
         return byTag.values();
+    }
+
+    Map<Integer, Long> latestDues() {
+        return all().stream().collect(Collectors.toMap(plan -> plan.generation, plan -> plan.latestDue));
     }
 
     Plan of(Bytes key) {

@@ -22,6 +22,7 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
@@ -47,26 +48,24 @@ public final class RowOperator extends AbstractStreamOperator<Write>
     /** How long events get between two slices of other work. */
     private static final long TURN_MILLIS = 4;
 
-    /** With this many instructions a millisecond, the task is catching up rather than keeping up. */
-    private static final int BUSY_RATE = 40;
+    /** Behind a backlog rows are held this long, which saves Redis the writes that later ones would replace. */
+    private static final long BACKLOG_HOLD_MILLIS = 2000;
 
-    /** A busy task holds rows this long, which saves Redis the writes that a later one would replace. */
-    private static final long BUSY_HOLD_MILLIS = 200;
-
-    /** A task that is not busy writes back what is this old, so that a checkpoint finds little left to write. */
+    /** Without a backlog what is this old is written back, so that a checkpoint finds little left to write. */
     private static final long WRITE_BACK_AGE_MILLIS = 500;
 
     private final Run run;
 
     private transient SharedState<Manifest> manifestState;
     private transient Manifest manifest;
+    private transient Plans plans;
     private transient Cache cache;
     private transient Outbox outbox;
     private transient Ledger ledger;
     private transient Mirror mirror;
     private transient Counter lateCorrections;
-    private transient long instructionsSincePulse;
-    private transient long pulsedAt;
+    private transient boolean backlog;
+    private transient boolean idle;
     private transient long flushedAt;
     private transient boolean finished;
 
@@ -82,12 +81,12 @@ public final class RowOperator extends AbstractStreamOperator<Write>
 
     @Override
     public void open() throws Exception {
-        Plans plans = new Plans(run, manifest);
+        plans = new Plans(run, manifest);
         Store store = new Store(
                 (AbstractKeyedStateBackend<Bytes>) this.<Bytes>getKeyedStateBackend(),
                 new Timers(this, timeServiceManager));
         cache = new Cache(store, plans, cacheBytes());
-        outbox = new Outbox(this::emit);
+        outbox = new Outbox(this::emit, cacheBytes() / 2);
         ledger = new Ledger(store, cache, new Agenda(cache, store, plans), outbox, manifest.now());
 
         Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
@@ -122,7 +121,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
     public void processElement(StreamRecord<Instruction> record) throws Exception {
         Instruction instruction = record.getValue();
         if (instruction instanceof Instruction.Add add) {
-            instructionsSincePulse++;
+            idle = false;
             advance(add.time());
             Shard shard = cache.shard(add.key());
             ledger.add(shard, add);
@@ -152,20 +151,17 @@ public final class RowOperator extends AbstractStreamOperator<Write>
 
     private void pulse() throws Exception {
         long wallTime = wallTime();
-        boolean idle = instructionsSincePulse == 0;
-        boolean busy = instructionsSincePulse > BUSY_RATE * Math.max(1, wallTime - pulsedAt);
         cache.setWallTime(wallTime);
         boolean more = work();
-        if (!busy || outbox.isFull() || wallTime - flushedAt >= BUSY_HOLD_MILLIS) {
+        if (!backlog || outbox.isFull() || wallTime - flushedAt >= BACKLOG_HOLD_MILLIS) {
             outbox.flush();
             flushedAt = wallTime;
         }
-        if (!busy && !more) {
+        if (!backlog && !more) {
             cache.writeBack(wallTime - WRITE_BACK_AGE_MILLIS, SLICE / 4);
         }
-        instructionsSincePulse = 0;
-        pulsedAt = wallTime();
         schedulePulse(!more ? PULSE_MILLIS : idle ? 0 : TURN_MILLIS);
+        idle = true;
     }
 
     /** Does a slice of refreshes and one of the resync. Returns whether more is ready to be done. */
@@ -182,6 +178,11 @@ public final class RowOperator extends AbstractStreamOperator<Write>
                 pulse();
             }
         });
+    }
+
+    @Override
+    public void processRecordAttributes(RecordAttributes attributes) {
+        backlog = attributes.isBacklog();
     }
 
     @Override
@@ -223,7 +224,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        manifestState.store(manifest.at(ledger.now(), mirror.isDropping()));
+        manifestState.store(manifest.at(ledger.now(), plans.latestDues(), mirror.isDropping()));
     }
 
     @Override

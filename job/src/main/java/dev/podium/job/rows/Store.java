@@ -100,7 +100,7 @@ final class Store {
     }
 
     Page readPage(Shard shard, Page.Id id) throws IOException {
-        Bytes stored = at(pages, shard.key, namespace(shard, id)).value();
+        Bytes stored = id.due() > shard.plan.latestDue ? null : at(pages, shard.key, namespace(shard, id)).value();
         return stored == null ? new Page(shard, id) : Page.decode(shard, id, stored);
     }
 
@@ -109,6 +109,7 @@ final class Store {
         at(pages, page.shard.key, namespace).update(page.encode(encoder));
         if (!page.stored) {
             timers.set(namespace, page.id.due());
+            page.shard.plan.latestDue = Math.max(page.shard.plan.latestDue, page.id.due());
         }
     }
 

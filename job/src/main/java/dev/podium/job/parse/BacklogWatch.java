@@ -1,0 +1,44 @@
+package dev.podium.job.parse;
+
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * Tells when the source's task has a backlog: it has had next to no idle time for a while. Its events are then stale
+ * already, so later stages may trade a little more delay for throughput.
+ */
+final class BacklogWatch {
+    static final long PERIOD_MILLIS = 250;
+
+    private final LongSupplier idleMillis;
+    private final Consumer<Boolean> onChange;
+    private long idleBefore;
+    private long messages;
+    private boolean backlog;
+    private boolean told;
+
+    /** The supplier gives the total time for which the task has had no input. */
+    BacklogWatch(LongSupplier idleMillis, Consumer<Boolean> onChange) {
+        this.idleMillis = idleMillis;
+        this.onChange = onChange;
+    }
+
+    void countMessage() {
+        messages++;
+    }
+
+    /** To be called once a period. */
+    void check() {
+        long idle = idleMillis.getAsLong();
+        // A task that is held up by the next stage reads nothing, and is not idle either.
+        boolean now = idle - idleBefore < PERIOD_MILLIS / 10 && (backlog || messages > PERIOD_MILLIS);
+        idleBefore = idle;
+        messages = 0;
+        // Flink ends a backlog downstream only once every subtask has spoken.
+        if (now != backlog || !told) {
+            told = true;
+            backlog = now;
+            onChange.accept(now);
+        }
+    }
+}
