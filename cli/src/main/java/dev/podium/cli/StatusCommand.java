@@ -5,17 +5,20 @@ import static java.util.stream.Collectors.toList;
 
 import dev.podium.cli.terminal.Columns;
 import dev.podium.cli.terminal.Terminal;
+import dev.podium.core.Text;
 import dev.podium.core.layout.Counts;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.options.RedisOptions;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Podium;
 import dev.podium.reader.RunStatus;
+import dev.podium.sink.RedisAdmin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +37,9 @@ final class StatusCommand implements Subcommand {
     @Option(names = "--timeout", paramLabel = "DURATION", description = "How long --wait waits (default: 10m).")
     private Duration timeout = Duration.ofMinutes(10);
 
+    @Option(names = "--name", paramLabel = "NAME", description = "The one job that --wait waits for (default: all).")
+    private @Nullable String name;
+
     @Mixin
     private RedisOptions redis;
 
@@ -41,31 +47,46 @@ final class StatusCommand implements Subcommand {
     public int execute(Terminal terminal, Map<String, String> environment) throws InterruptedException {
         Instant asked = Instant.now();
         try (Podium podium = Servers.reachRedis(redis)) {
-            boolean readable = !waits || await(terminal, podium, asked);
+            List<String> behind = waits ? await(terminal, asked) : List.of();
             Names.all(podium).stream()
                     .collect(groupingBy(Declared::run, LinkedHashMap::new, toList()))
                     .values()
                     .forEach(run -> print(terminal, run));
-            if (!readable) {
+            if (!behind.isEmpty()) {
                 throw CommandFailure.failed("What was sent before " + asked + " is not all readable after "
-                        + timeout.toSeconds() + " s. See that the job runs, or give a longer --timeout.");
+                        + timeout.toSeconds() + " s. See that " + String.join(" and ", behind)
+                        + " runs, or give --name or a longer --timeout.");
             }
         }
         return DONE;
     }
 
-    private boolean await(Terminal terminal, Podium podium, Instant asked) throws InterruptedException {
+    /** Returns the jobs that have not caught up in time. */
+    private List<String> await(Terminal terminal, Instant asked) throws InterruptedException {
         CatchUp catchUp = new CatchUp(asked);
-        for (boolean first = true; !catchUp.isShownBy(podium.declared()); first = false) {
-            if (Instant.now().isAfter(asked.plus(timeout))) {
-                return false;
+        try (RedisAdmin admin = RedisAdmin.connect(Servers.redisUri(redis))) {
+            for (boolean first = true; ; first = false) {
+                Map<String, String> jobs = new TreeMap<>();
+                admin.catalog().stream()
+                        .filter(entry -> name == null || name.equals(entry.job()))
+                        .forEach(entry -> jobs.put(entry.run(), entry.job()));
+                List<String> behind = jobs.isEmpty()
+                        ? List.of("the job")
+                        : jobs.entrySet().stream()
+                                .filter(job -> admin.progress(job.getKey())
+                                        .filter(progress -> catchUp.isShownBy(job.getKey(), progress))
+                                        .isEmpty())
+                                .map(job -> "the job " + Text.quoted(job.getValue()))
+                                .toList();
+                if (behind.isEmpty() || Instant.now().isAfter(asked.plus(timeout))) {
+                    return behind;
+                }
+                if (first) {
+                    terminal.note("Waiting for " + String.join(" and ", behind) + " to report progress.");
+                }
+                Thread.sleep(POLL_MILLIS);
             }
-            if (first) {
-                terminal.note("Waiting for the job to report its progress.");
-            }
-            Thread.sleep(POLL_MILLIS);
         }
-        return true;
     }
 
     private static void print(Terminal terminal, List<Declared> run) {

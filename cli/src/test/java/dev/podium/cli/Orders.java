@@ -58,11 +58,10 @@ final class Orders {
 
     /** Waits until the job reports that it has caught up, and only then looks at the rows, once. */
     void assertRanked(String redisUri) {
-        Instant asked = Instant.now();
+        await().atMost(PodiumProcess.PATIENCE)
+                .untilAsserted(() -> Outcome.podium("status", "--wait", "--timeout", "30s", "--redis", redisUri)
+                        .endedWith(0));
         try (Podium podium = Podium.connect(redisUri)) {
-            await().atMost(PodiumProcess.PATIENCE)
-                    .ignoreExceptions()
-                    .until(() -> new CatchUp(asked).isShownBy(podium.declared()));
             assertThat(metrics(podium.ranking("shop", "purchases", "ever"))).isEqualTo(sums(order -> true));
             for (String user : NAMES) {
                 Ranking week = podium.ranking("shop", "purchases", "week {*|").of(user);

@@ -48,7 +48,7 @@ public final class Pipeline {
                 Map.entry("restart-strategy.exponential-delay.max-backoff", "15s"),
                 Map.entry("pipeline.max-parallelism", "128"),
                 Map.entry("state.backend.rocksdb.use-bloom-filter", "true"),
- Map.entry("state.backend.rocksdb.options-factory", RocksTuning.class.getName())));
+                Map.entry("state.backend.rocksdb.options-factory", RocksTuning.class.getName())));
     }
 
     /** The settings that the job's results depend on. */
@@ -71,7 +71,13 @@ public final class Pipeline {
 
         DataStream<Message> messages = input.messages(env);
         SingleOutputStreamOperator<Instruction> parsed = messages.transform(
-                        "Parse", Instruction.type(), new ParseOperator(declarations, input.tables(), run.clock()))
+                        "Parse",
+                        Instruction.type(),
+                        new ParseOperator(
+                                declarations,
+                                input.tables(),
+                                input.controlTopic().orElse(null),
+                                run.clock()))
                 .setParallelism(messages.getParallelism())
                 .uid("parse");
         parsed.getSideOutput(ParseOperator.REJECTED)

@@ -14,8 +14,10 @@ import org.junit.jupiter.api.Test;
 
 class ChangedDeclarationsTest {
     private static final String ITEMS = "{topk: items}";
-    private static final String BRANDS = "{topk: brands, dimension: brand, ranges: 'day:bt:now-6d,now', additionalProperties: [note]}";
-    private static final Purchase TEA = Purchase.of("u", "tea", "2026-01-01").with("brand", "b").edge(1, 1);
+    private static final String BRANDS =
+            "{topk: brands, dimension: brand, ranges: 'day:bt:now-6d,now', additionalProperties: [note]}";
+    private static final Purchase TEA =
+            Purchase.of("u", "tea", "2026-01-01").with("brand", "b").edge(1, 1);
 
     private static Stages job(String schema, String... rankings) throws Exception {
         Stages job = new Stages(Shop.daily(schema, rankings), Clock.WALL, millis("2026-01-01"));
@@ -59,7 +61,9 @@ class ChangedDeclarationsTest {
             job.restore();
             assertThat(job.view.scores(Shop.key("items", "u"))).isEqualTo(Map.of("tea", 2.0));
             assertThat(job.view.scores(Shop.key("brands", "u"))).isEqualTo(Map.of("b", 1.0));
-            assertThat(CatalogEntry.parse(Servers.commands().hget(Keys.CATALOG, "TOPK|shop|purchases|brands")).since()).isEqualTo(millis("2026-01-02"));
+            assertThat(CatalogEntry.parse(Servers.commands().hget(Keys.CATALOG, "TOPK|shop|purchases|brands"))
+                            .since())
+                    .isEqualTo(millis("2026-01-02"));
         }
     }
 
@@ -76,13 +80,37 @@ class ChangedDeclarationsTest {
     }
 
     @Test
+    void theTopicOfARemovedTableIsPassedOver() throws Exception {
+        try (Stages job = job("", ITEMS)) {
+            job.offer("removed.table", TEA.json());
+            job.settle();
+            assertThat(job.view.scores(Shop.key("items", "u"))).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
+    void aTopicThatStartsOverIsRefusedRatherThanCountedTwice() throws Exception {
+        try (Stages job = job("", ITEMS)) {
+            job.restore();
+            job.offset = 0;
+            assertThatThrownBy(() -> job.send(TEA))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll("up to offset 1", "partition 0, offset 0");
+        }
+    }
+
+    @Test
     void aRankingThatComesBackNeverSeesItsOldState() throws Exception {
         try (Stages job = job("", BRANDS, ITEMS)) {
             // More than a slice of rows, so that some outlive the first restore.
-            job.offer(IntStream.range(0, 20_000).mapToObj(n -> TEA.with("brand", "b" + n)).toList());
+            job.offer(IntStream.range(0, 20_000)
+                    .mapToObj(n -> TEA.with("brand", "b" + n))
+                    .toList());
             job.restore(Shop.daily("", ITEMS), false);
             job.restore(Shop.daily("", ITEMS, BRANDS), true);
-            job.offer(IntStream.range(0, 20_000).mapToObj(n -> TEA.with("brand", "b" + n)).toList());
+            job.offer(IntStream.range(0, 20_000)
+                    .mapToObj(n -> TEA.with("brand", "b" + n))
+                    .toList());
             job.settle();
             assertThat(job.view.scores(Shop.key("brands", "u")).values()).containsOnly(1.0);
         }

@@ -40,7 +40,9 @@ class ChangesTest {
     @Test
     void nullClearsAFieldButNotTheTime() throws Exception {
         try (Stages job = job("type: MULTI_EDGE")) {
-            job.send(TEA.edge(1, 1).with("brand", "b"), change("UPDATE", 1, 2).with("brand", "").with("at", ""));
+            job.send(
+                    TEA.edge(1, 1).with("brand", "b"),
+                    change("UPDATE", 1, 2).with("brand", "").with("at", ""));
             assertThat(job.view.properties(KEY)).isEqualTo(Map.of("tea", "{}"));
         }
     }
@@ -59,7 +61,11 @@ class ChangesTest {
     void propertiesFollowTheNewestLiveEdgeAndThenArrival() throws Exception {
         try (Stages job = job("type: MULTI_EDGE")) {
             Purchase first = TEA.edge(2, 1).with("brand", "first");
-            job.send(first, TEA.edge(3, 1).with("brand", "second"), Purchase.of("u", "tea", "2026-01-01").edge(1, 1).with("brand", "old"), first);
+            job.send(
+                    first,
+                    TEA.edge(3, 1).with("brand", "second"),
+                    Purchase.of("u", "tea", "2026-01-01").edge(1, 1).with("brand", "old"),
+                    first);
             assertThat(job.view.properties(KEY).get("tea")).contains("second");
             job.send(change("DELETE", 3, 2));
             assertThat(job.view.properties(KEY).get("tea")).contains("first");
@@ -81,7 +87,8 @@ class ChangesTest {
 
     @Test
     void aForgottenEdgeStillCountsCannotBeChangedAndWouldCountAgain() throws Exception {
-        try (Stages job = new Stages(Shop.daily("type: MULTI_EDGE, retention: 3d", "{topk: k}"), Clock.WALL, millis("2026-01-03"))) {
+        try (Stages job = new Stages(
+                Shop.daily("type: MULTI_EDGE, retention: 3d", "{topk: k}"), Clock.WALL, millis("2026-01-03"))) {
             job.send(TEA.edge(1, 1), TEA.edge(2, 1));
             job.settleAt(millis("2026-01-05"));
             job.send(TEA.edge(2, 1));

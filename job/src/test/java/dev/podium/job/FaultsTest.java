@@ -22,7 +22,9 @@ class FaultsTest {
 
     static LongStream seeds() {
         String range = System.getProperty("podium.seeds", "1-3");
-        return LongStream.rangeClosed(Long.parseLong(range.substring(0, range.indexOf('-'))), Long.parseLong(range.substring(range.indexOf('-') + 1)));
+        return LongStream.rangeClosed(
+                Long.parseLong(range.substring(0, range.indexOf('-'))),
+                Long.parseLong(range.substring(range.indexOf('-') + 1)));
     }
 
     @ParameterizedTest
@@ -30,7 +32,8 @@ class FaultsTest {
     void redisReturnsToExactlyTheRightRows(long seed) throws Exception {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         Servers.commands().flushall();
-        try (Topic topic = new Topic(); LiveJob job = new LiveJob(Clock.EVENT)) {
+        try (Topic topic = new Topic();
+                LiveJob job = new LiveJob(Clock.EVENT)) {
             boolean changes = seed % 2 == 0;
             Declarations declarations = Shop.everything(topic.name, changes ? "MULTI_EDGE" : "IMMUTABLE_EDGE");
             List<Purchase> purchases = Shop.purchases(random, 400);
@@ -41,9 +44,14 @@ class FaultsTest {
             List<String> faults = new ArrayList<>();
             String checkpoint = null;
             for (int step = 0; step < STEPS; step++) {
-                List<Purchase> batch = new ArrayList<>(events.subList(step * events.size() / STEPS, (step + 1) * events.size() / STEPS));
+                List<Purchase> batch = new ArrayList<>(
+                        events.subList(step * events.size() / STEPS, (step + 1) * events.size() / STEPS));
                 if (random.nextInt(6) == 0) {
-                    batch.add(Purchase.of("u0", "jump", Recount.latestTime(batch) / 100_000 * 100_000 + 5 * Shop.DAY + 90_000 + step).edge(-1 - step, 1));
+                    batch.add(Purchase.of(
+                                    "u0",
+                                    "jump",
+                                    Recount.latestTime(batch) / 100_000 * 100_000 + 5 * Shop.DAY + 90_000 + step)
+                            .edge(-1 - step, 1));
                 }
                 sent.addAll(batch);
                 topic.send(batch);
@@ -76,10 +84,16 @@ class FaultsTest {
 
             // A match counts only once nothing is left to replay.
             long now = Recount.latestTime(sent);
-            LiveJob.eventually().alias(faults.toString()).until(() -> job.checkpoint() != null && job.asOf() == now
-                    && job.progress().orElseThrow().counts().read() == sent.size());
-            LiveJob.eventually().alias(faults.toString()).untilAsserted(() ->
-                    assertThat(LiveJob.redis().differencesFrom(Recount.of(declarations, sent, now))).isEmpty());
+            LiveJob.eventually()
+                    .alias(faults.toString())
+                    .until(() -> job.checkpoint() != null
+                            && job.asOf() == now
+                            && job.progress().orElseThrow().counts().read() == sent.size());
+            LiveJob.eventually()
+                    .alias(faults.toString())
+                    .untilAsserted(
+                            () -> assertThat(LiveJob.redis().differencesFrom(Recount.of(declarations, sent, now)))
+                                    .isEmpty());
         }
     }
 }

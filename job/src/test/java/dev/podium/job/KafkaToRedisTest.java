@@ -69,7 +69,8 @@ class KafkaToRedisTest {
 
     @Test
     void onTheWallClockRowsEnterAndLeaveWhileTheTopicIsSilent() throws Exception {
-        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "", "{topk: k, ranges: 'day:bt:now-1s,now'}");
+        Declarations declarations =
+                Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "", "{topk: k, ranges: 'day:bt:now-1s,now'}");
         try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
             job.checkpoint();
             long soon = System.currentTimeMillis() + 2000;
@@ -84,7 +85,8 @@ class KafkaToRedisTest {
     @Test
     void unreadableMessagesAreSetAsideWithTheirOriginAndTheRestCount() throws Exception {
         try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 2, null);
-                KafkaConsumer<String, String> rejected = new KafkaConsumer<>(Topic.client(), new StringDeserializer(), new StringDeserializer())) {
+                KafkaConsumer<String, String> rejected =
+                        new KafkaConsumer<>(Topic.client(), new StringDeserializer(), new StringDeserializer())) {
             topic.sendRaw(topic.name, "{\"source\": \"cut".getBytes(UTF_8));
             topic.sendRaw(topic.name, new byte[Limits.EVENT_BYTES + 1]);
             topic.sendRaw(topic.name, null);
@@ -92,7 +94,9 @@ class KafkaToRedisTest {
             topic.send(Purchase.of("", "skipped", "2026-01-01"), Purchase.of("u", "tea", "2026-01-01"));
             LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
 
-            rejected.assign(IntStream.range(0, 3).mapToObj(partition -> new TopicPartition(job.topics.rejected(), partition)).toList());
+            rejected.assign(IntStream.range(0, 3)
+                    .mapToObj(partition -> new TopicPartition(job.topics.rejected(), partition))
+                    .toList());
             rejected.seekToBeginning(List.of());
             Map<String, Rejection> byOrigin = new HashMap<>();
             LiveJob.eventually().until(() -> {
@@ -102,14 +106,18 @@ class KafkaToRedisTest {
                 });
                 return byOrigin.size() == 4;
             });
-            assertThat(byOrigin.get("topic " + topic.name + ", partition 0, offset 0").text()).isEqualTo("{\"source\": \"cut");
+            assertThat(byOrigin.get("topic " + topic.name + ", partition 0, offset 0")
+                            .text())
+                    .isEqualTo("{\"source\": \"cut");
             Rejection huge = byOrigin.get("topic " + topic.name + ", partition 0, offset 1");
             assertThat(huge.reason()).contains("512 KiB");
             assertThat(huge.text()).hasSize(Limits.REJECTED_TEXT_BYTES);
 
             job.checkpoint();
-            LiveJob.eventually().untilAsserted(() -> assertThat(job.progress().orElseThrow().counts())
-                    .extracting(Counts::counted, Counts::skipped, Counts::rejected).containsExactly(1L, 1L, 4L));
+            LiveJob.eventually()
+                    .untilAsserted(() -> assertThat(job.progress().orElseThrow().counts())
+                            .extracting(Counts::counted, Counts::skipped, Counts::rejected)
+                            .containsExactly(1L, 1L, 4L));
             assertThat(job.restarts()).isZero();
         }
     }
@@ -120,7 +128,10 @@ class KafkaToRedisTest {
             topic.send(Purchase.of("u", "tea", "2026-01-01"));
             LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
             Servers.commands().del(KEY);
-            topic.sendRaw(job.topics.control(), new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", "k"), "u", List.of(), "tea").toMessage());
+            topic.sendRaw(
+                    job.topics.control(),
+                    new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", "k"), "u", List.of(), "tea")
+                            .toMessage());
             LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
         }
     }
@@ -129,10 +140,12 @@ class KafkaToRedisTest {
     void aSecondJobAddsARankingWhileTheFirstKeepsServingButCannotTakeTheFirsts() throws Exception {
         Purchase tea = Purchase.of("u", "tea", "2026-01-01");
         topic.send(tea);
-        try (LiveJob first = new LiveJob(Clock.WALL).start(allTime("k"), 1, null); LiveJob second = new LiveJob(Clock.WALL)) {
+        try (LiveJob first = new LiveJob(Clock.WALL).start(allTime("k"), 1, null);
+                LiveJob second = new LiveJob(Clock.WALL)) {
             LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
             second.name = "second";
-            assertThat(second.start(allTime("k"), 2, null).refusal()).contains("ranking shop.purchases.k", first.runId, "--replace");
+            assertThat(second.start(allTime("k"), 2, null).refusal())
+                    .contains("ranking shop.purchases.k", first.runId, "--replace");
 
             second.start(allTime("added"), 1, null);
             topic.send(tea);

@@ -28,7 +28,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.Configuration;
-import org.awaitility.core.ConditionFactory;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
@@ -38,6 +37,7 @@ import org.apache.flink.runtime.testutils.MiniClusterResource;
 import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.awaitility.core.ConditionFactory;
 
 /** The whole job on a MiniCluster, between the real broker and the real Redis. It checkpoints only when told to. */
 final class LiveJob implements AutoCloseable {
@@ -46,7 +46,7 @@ final class LiveJob implements AutoCloseable {
     private static final AtomicBoolean FAIL_A_TASK = new AtomicBoolean();
     private static MiniCluster cluster;
 
-    final Topics topics = new Topics(UUID.randomUUID() + ".");
+    final Topics topics;
     final Path checkpoints = Servers.folder("checkpoints");
     final Configuration settings = Pipeline.defaults();
     String name = "test";
@@ -58,6 +58,11 @@ final class LiveJob implements AutoCloseable {
     private JobID id;
 
     LiveJob(Clock clock) {
+        this(clock, new Topics(UUID.randomUUID() + "."));
+    }
+
+    LiveJob(Clock clock, Topics topics) {
+        this.topics = topics;
         this.clock = clock;
         settings.setString("execution.checkpointing.interval", "1d");
         settings.setString("execution.checkpointing.min-pause", "0s");
@@ -69,8 +74,14 @@ final class LiveJob implements AutoCloseable {
         if (cluster == null) {
             MiniClusterResource resource = new MiniClusterResource(new MiniClusterResourceConfiguration.Builder()
                     .setConfiguration(Configuration.fromMap(Map.of(
-                            "rest.bind-address", "127.0.0.1", "jobmanager.bind-host", "127.0.0.1", "taskmanager.bind-host", "127.0.0.1",
-                            "taskmanager.memory.managed.size", "256m")))
+                            "rest.bind-address",
+                            "127.0.0.1",
+                            "jobmanager.bind-host",
+                            "127.0.0.1",
+                            "taskmanager.bind-host",
+                            "127.0.0.1",
+                            "taskmanager.memory.managed.size",
+                            "256m")))
                     .setNumberSlotsPerTaskManager(6)
                     .build());
             resource.before();
@@ -83,11 +94,19 @@ final class LiveJob implements AutoCloseable {
     LiveJob start(Declarations declarations, int parallelism, String from) throws Exception {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(parallelism);
         Input kafka = KafkaInput.prepare(Topic.client(), declarations, topics, name, start);
-        Pipeline.draw(env, new Faulty(kafka),
-                new Run(runId, declarations, clock, new RedisTarget(Servers.redis().uri(), name, replace), false, Duration.ofMillis(50)));
+        Pipeline.draw(
+                env,
+                new Faulty(kafka),
+                new Run(
+                        runId,
+                        declarations,
+                        clock,
+                        new RedisTarget(Servers.redis().uri(), name, replace),
+                        false,
+                        Duration.ofMillis(50)));
         JobGraph graph = env.getStreamGraph().getJobGraph();
         if (from != null) {
-            graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(from, true));
+            graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(from, false));
         }
         id = cluster().submitJob(graph).get().getJobID();
         return this;
@@ -104,7 +123,8 @@ final class LiveJob implements AutoCloseable {
 
     String stopWithSavepoint(Path folder, boolean drain) throws Exception {
         checkpoint();
-        return cluster.stopWithSavepoint(id, folder.toUri().toString(), drain, SavepointFormatType.CANONICAL).get();
+        return cluster.stopWithSavepoint(id, folder.toUri().toString(), drain, SavepointFormatType.CANONICAL)
+                .get();
     }
 
     /** The next message fails the task that reads it. */
@@ -128,11 +148,18 @@ final class LiveJob implements AutoCloseable {
     }
 
     int restarts() throws Exception {
-        return cluster.getExecutionGraph(id).get().getAllExecutionVertices().iterator().next().getCurrentExecutionAttempt().getAttemptNumber();
+        return cluster.getExecutionGraph(id)
+                .get()
+                .getAllExecutionVertices()
+                .iterator()
+                .next()
+                .getCurrentExecutionAttempt()
+                .getAttemptNumber();
     }
 
     Optional<Progress> progress() {
-        return Optional.ofNullable(Servers.commands().hget(Keys.PROGRESS, runId)).map(Progress::parse);
+        return Optional.ofNullable(Servers.commands().hget(Keys.PROGRESS, runId))
+                .map(Progress::parse);
     }
 
     /** {@link Long#MIN_VALUE} if there is none. */
@@ -145,7 +172,8 @@ final class LiveJob implements AutoCloseable {
     }
 
     static void awaitRedis(View wanted) {
-        eventually().untilAsserted(() -> assertThat(redis().differencesFrom(wanted)).isEmpty());
+        eventually()
+                .untilAsserted(() -> assertThat(redis().differencesFrom(wanted)).isEmpty());
     }
 
     static void awaitScores(String key, Map<String, Double> wanted) {
@@ -153,7 +181,9 @@ final class LiveJob implements AutoCloseable {
     }
 
     static ConditionFactory eventually() {
-        return await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100)).atMost(PATIENCE);
+        return await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .atMost(PATIENCE);
     }
 
     @Override
@@ -175,6 +205,11 @@ final class LiveJob implements AutoCloseable {
         @Override
         public Map<String, List<String>> tables() {
             return input.tables();
+        }
+
+        @Override
+        public Optional<String> controlTopic() {
+            return input.controlTopic();
         }
 
         @Override

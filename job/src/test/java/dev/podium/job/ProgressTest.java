@@ -73,12 +73,15 @@ class ProgressTest {
             awaitCaughtUp(job);
             producer.initTransactions();
             producer.beginTransaction();
-            producer.send(topic.record(Purchase.of("u", "aborted", "2026-01-01"))).get();
+            producer.send(topic.record(Purchase.of("u", "aborted", "2026-01-01")))
+                    .get();
             topic.send(TEA);
             long sent = System.currentTimeMillis();
             nextAsOf(job);
             job.checkpoint();
-            assertThat(nextAsOf(job)).as("behind a backlog that cannot be read yet").isLessThan(sent);
+            assertThat(nextAsOf(job))
+                    .as("behind a backlog that cannot be read yet")
+                    .isLessThan(sent);
 
             producer.abortTransaction();
             producer.beginTransaction();
@@ -124,7 +127,8 @@ class ProgressTest {
             Servers.commands().configResetstat();
             topic.send(TEA);
             long sent = System.currentTimeMillis();
-            LiveJob.eventually().until(() -> Servers.commands().info("errorstats").contains("WRONGTYPE"));
+            LiveJob.eventually()
+                    .until(() -> Servers.commands().info("errorstats").contains("WRONGTYPE"));
             CompletableFuture<String> checkpoint = job.beginCheckpoint();
             assertThat(nextAsOf(job)).isPositive().isLessThan(sent);
             assertThat(checkpoint).isNotDone();
@@ -152,8 +156,10 @@ class ProgressTest {
             assertThat(job.asOf()).isEqualTo(Recount.latestTime(half));
 
             job.start(everything, 1, checkpoint);
-            LiveJob.eventually().until(() -> job.checkpoint() != null && job.progress().orElseThrow().counts().read() == events.size()
-                    && job.asOf() == Recount.latestTime(events));
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null
+                            && job.progress().orElseThrow().counts().read() == events.size()
+                            && job.asOf() == Recount.latestTime(events));
             assertThat(LiveJob.redis().differencesFrom(wanted)).isEmpty();
         }
     }

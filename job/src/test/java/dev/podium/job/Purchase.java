@@ -23,7 +23,8 @@ record Purchase(String type, Map<String, String> fields) {
     }
 
     static long millis(String time) {
-        return Instant.parse(time.length() == "2026-01-01".length() ? time + "T00:00:00Z" : time).toEpochMilli();
+        return Instant.parse(time.length() == "2026-01-01".length() ? time + "T00:00:00Z" : time)
+                .toEpochMilli();
     }
 
     Purchase edge(int id, int version) {
@@ -41,6 +42,7 @@ record Purchase(String type, Map<String, String> fields) {
     }
 
     byte[] json() {
-        return Json.write(Map.of("type", type, "edge", Map.of("properties", fields))).getBytes(UTF_8);
+        return Json.write(Map.of("type", type, "edge", Map.of("properties", fields)))
+                .getBytes(UTF_8);
     }
 }

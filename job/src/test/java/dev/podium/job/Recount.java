@@ -41,46 +41,72 @@ final class Recount {
 
     private static List<Purchase> liveEdges(List<Purchase> events) {
         Map<String, Purchase> live = new HashMap<>();
-        for (Purchase event : events.stream().sorted(Comparator.comparingInt(event -> Integer.parseInt(field(event, "version")))).toList()) {
+        for (Purchase event : events.stream()
+                .sorted(Comparator.comparingInt(event -> Integer.parseInt(field(event, "version"))))
+                .toList()) {
             String id = field(event, "id");
             switch (event.type()) {
                 case "INSERT" -> live.put(id, event);
                 case "DELETE" -> live.remove(id);
-                default -> event.fields().forEach((name, value) -> live.computeIfPresent(id, (same, edge) -> edge.with(name, value)));
+                default ->
+                    event.fields()
+                            .forEach(
+                                    (name, value) -> live.computeIfPresent(id, (same, edge) -> edge.with(name, value)));
             }
         }
         return List.copyOf(live.values());
     }
 
     private static boolean counts(Aggregation aggregation, Purchase edge, long now) {
-        Stream<String> names = aggregation.nameFields().stream().filter(name -> !aggregation.splits().contains(name));
-        if (Stream.concat(names, aggregation.group().factors().stream()).anyMatch(name -> field(edge, name).isEmpty())) {
+        Stream<String> names = aggregation.nameFields().stream()
+                .filter(name -> !aggregation.splits().contains(name));
+        if (Stream.concat(names, aggregation.group().factors().stream())
+                .anyMatch(name -> field(edge, name).isEmpty())) {
             return false;
         }
-        if (aggregation instanceof RankingDeclaration ranking && !ranking.ranges().filters().stream().allMatch(filter -> filter.comparison()
-                .holds(new BigDecimal(field(edge, filter.field())).compareTo(new BigDecimal(filter.operands().get(0).toString()))))) {
+        if (aggregation instanceof RankingDeclaration ranking
+                && !ranking.ranges().filters().stream()
+                        .allMatch(filter -> filter.comparison()
+                                .holds(new BigDecimal(field(edge, filter.field()))
+                                        .compareTo(new BigDecimal(
+                                                filter.operands().get(0).toString()))))) {
             return false;
         }
         Window window = aggregation.window();
-        return window == null || window.conditions().stream().allMatch(condition -> condition.bounds().stream().anyMatch(bound ->
-                condition.comparison().holds(Long.compare(window.buckets().start(edge.time()), bound.at(now, window.buckets())))));
+        return window == null
+                || window.conditions().stream()
+                        .allMatch(condition -> condition.bounds().stream()
+                                .anyMatch(bound -> condition
+                                        .comparison()
+                                        .holds(Long.compare(
+                                                window.buckets().start(edge.time()),
+                                                bound.at(now, window.buckets())))));
     }
 
     private static List<String> row(Table table, Aggregation aggregation, Purchase edge) {
         CatalogEntry entry = CatalogEntry.of(table, aggregation, "", "", null);
-        List<String> splits = aggregation.splits().stream().map(split -> field(edge, split)).toList();
+        List<String> splits =
+                aggregation.splits().stream().map(split -> field(edge, split)).toList();
         String entity = field(edge, aggregation.entity());
         return aggregation instanceof RollupDeclaration rollup
-                ? List.of(entry.key(entity, List.of()), Cell.member(rollup.buckets().start(edge.time()), rollup.splits(), splits))
+                ? List.of(
+                        entry.key(entity, List.of()),
+                        Cell.member(rollup.buckets().start(edge.time()), rollup.splits(), splits))
                 : List.of(entry.key(entity, splits), field(edge, entry.dimension()));
     }
 
     private static void show(Aggregation aggregation, String key, String member, List<Purchase> edges, View view) {
         BigDecimal sum = edges.stream()
-                .map(edge -> aggregation.group().factors().stream().map(factor -> new BigDecimal(field(edge, factor))).reduce(BigDecimal.ONE, BigDecimal::multiply))
+                .map(edge -> aggregation.group().factors().stream()
+                        .map(factor -> new BigDecimal(field(edge, factor)))
+                        .reduce(BigDecimal.ONE, BigDecimal::multiply))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
         if (!(aggregation instanceof RankingDeclaration ranking)) {
-            view.put(key, member, (double) Cell.score(Cell.start(member)), sum.stripTrailingZeros().toPlainString() + " " + edges.size());
+            view.put(
+                    key,
+                    member,
+                    (double) Cell.score(Cell.start(member)),
+                    sum.stripTrailingZeros().toPlainString() + " " + edges.size());
         } else if (sum.signum() != 0) {
             Purchase newest = Collections.max(edges, Comparator.comparingLong(Purchase::time));
             Map<String, String> properties = ranking.properties().stream()

@@ -16,14 +16,16 @@ class RecountPropertyTest {
 
     @ParameterizedTest
     @CsvSource({
-        "1, IMMUTABLE_EDGE, true, 64m", "2, IMMUTABLE_EDGE, false, 20k", "3, IMMUTABLE_EDGE, true, 1", "4, IMMUTABLE_EDGE, false, 64m",
+        "1, IMMUTABLE_EDGE, true, 64m", "2, IMMUTABLE_EDGE, false, 20k", "3, IMMUTABLE_EDGE, true, 1",
+                "4, IMMUTABLE_EDGE, false, 64m",
         "5, MULTI_EDGE, true, 64m", "6, MULTI_EDGE, false, 20k", "7, MULTI_EDGE, true, 1", "8, MULTI_EDGE, false, 64m"
     })
     void rowsAreAFunctionOfTheEventsAndOfNow(long seed, String type, boolean wall, String cacheSize) throws Exception {
         Random random = new Random(seed);
         Declarations declarations = Shop.everything(Shop.TOPIC, type);
         List<Purchase> purchases = Shop.purchases(random, 400);
-        List<Purchase> events = new ArrayList<>(type.equals("MULTI_EDGE") ? Shop.withChanges(random, purchases) : purchases);
+        List<Purchase> events =
+                new ArrayList<>(type.equals("MULTI_EDGE") ? Shop.withChanges(random, purchases) : purchases);
         if (wall) {
             Collections.shuffle(events, random);
         }
@@ -43,7 +45,9 @@ class RecountPropertyTest {
                     List<Purchase> seen = events.subList(0, sent);
                     View wanted = Recount.of(declarations, seen, wall ? wallTime : Recount.latestTime(seen));
                     assertThat(wanted.lines()).isNotEmpty();
-                    assertThat(job.view.differencesFrom(wanted)).as("after %d events", sent).isEmpty();
+                    assertThat(job.view.differencesFrom(wanted))
+                            .as("after %d events", sent)
+                            .isEmpty();
                 }
             }
 
@@ -52,7 +56,8 @@ class RecountPropertyTest {
             Purchase tick = Purchase.change("INSERT", -1, 1).with("at", end);
             job.send(tick);
             events.add(tick);
-            assertThat(job.view.differencesFrom(Recount.of(declarations, events, end))).isEmpty();
+            assertThat(job.view.differencesFrom(Recount.of(declarations, events, end)))
+                    .isEmpty();
             assertThat(job.timers()).as("timers of windows that are over").isZero();
         }
     }

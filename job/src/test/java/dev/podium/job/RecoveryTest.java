@@ -34,7 +34,10 @@ class RecoveryTest {
 
     @Test
     void aRowWrittenAfterTheCheckpointWhoseEventHasAgedOutLeavesNoGhost() throws Exception {
-        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "",
+        Declarations declarations = Shop.bucketed(
+                topic.name,
+                "yyyy-MM-dd HH:mm:ss",
+                "",
                 "{topk: k, ranges: 'day:bt:now-3s,now', additionalProperties: [brand], shards: 4}");
         try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
             String checkpoint = job.checkpoint();
@@ -80,7 +83,8 @@ class RecoveryTest {
 
     @Test
     void whileRedisIsFullNoCheckpointCompletesAndThenTheJobCarriesOn() throws Exception {
-        try (LiveJob job = new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
+        try (LiveJob job =
+                new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
             job.checkpoint();
             Servers.commands().configResetstat();
             Servers.commands().configSet("maxmemory", "1");
@@ -102,7 +106,8 @@ class RecoveryTest {
     }
 
     private static long refusedWrites() {
-        Matcher zadd = Pattern.compile("cmdstat_zadd:.*rejected_calls=(\\d+)").matcher(Servers.commands().info("commandstats"));
+        Matcher zadd = Pattern.compile("cmdstat_zadd:.*rejected_calls=(\\d+)")
+                .matcher(Servers.commands().info("commandstats"));
         return zadd.find() ? Long.parseLong(zadd.group(1)) : 0;
     }
 }

@@ -3,6 +3,7 @@ package dev.podium.job;
 import static dev.podium.job.Purchase.millis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podium.core.declaration.Declarations;
 import dev.podium.job.clock.Clock;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,9 +15,15 @@ class RefreshTest {
     private static final String KEY = Shop.key("k", "u");
 
     private static Stages job(long refreshAfterMillis, Clock clock) throws Exception {
-        Stages job = new Stages(Shop.daily("", "{topk: k, ranges: 'day:bt:now-1d,now', refreshAfterMillis: " + refreshAfterMillis + "}"),
-                clock, millis("2026-01-02"));
-        job.send(Purchase.of("u", "tea", "2026-01-01"), Purchase.of("u", "tea", "2026-01-02"), Purchase.of("u", "jam", "2026-01-01"));
+        Stages job = new Stages(
+                Shop.daily(
+                        "", "{topk: k, ranges: 'day:bt:now-1d,now', refreshAfterMillis: " + refreshAfterMillis + "}"),
+                clock,
+                millis("2026-01-02"));
+        job.send(
+                Purchase.of("u", "tea", "2026-01-01"),
+                Purchase.of("u", "tea", "2026-01-02"),
+                Purchase.of("u", "jam", "2026-01-01"));
         return job;
     }
 
@@ -71,6 +78,16 @@ class RefreshTest {
             job.sweep("k", "u", "jam");
             job.sweep("k", "u", "tea");
             assertThat(job.view.lines()).isEmpty();
+            assertThat(job.storedValues()).isZero();
+        }
+    }
+
+    @Test
+    void aCancelledEdgeLeavesNothingWhenRefreshIsOff() throws Exception {
+        Declarations off =
+                Shop.daily("type: MULTI_EDGE", "{topk: k, ranges: 'day:bt:now-1d,now', refreshAfterMillis: -1}");
+        try (Stages job = new Stages(off, Clock.WALL, millis("2026-01-02"))) {
+            job.send(Purchase.of("u", "tea", "2026-01-01").edge(1, 1), Purchase.change("DELETE", 1, 2));
             assertThat(job.storedValues()).isZero();
         }
     }

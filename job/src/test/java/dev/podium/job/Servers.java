@@ -1,5 +1,7 @@
 package dev.podium.job;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.podium.local.LocalKafka;
 import dev.podium.local.LocalRedis;
 import io.lettuce.core.RedisClient;
@@ -47,6 +49,14 @@ final class Servers {
         }
     }
 
+    /** Starts Redis again with the contents of a dump, this once. */
+    static synchronized void restartRedisFrom(Path dump) throws IOException {
+        Path copy = Files.copy(dump, Path.of(commands().configGet("dir").get("dir"), "dump.rdb"));
+        restartRedis(() -> {});
+        await().ignoreExceptions().until(() -> commands().dbsize() > 0);
+        Files.delete(copy);
+    }
+
     static synchronized LocalKafka kafka() {
         if (kafka == null) {
             kafka = LocalKafka.start(folder("kafka"), 0, Map.of("num.partitions", "3"));
@@ -56,7 +66,8 @@ final class Servers {
 
     static Path folder(String name) {
         try {
-            return Files.createTempDirectory(Files.createDirectories(Path.of("target", "scratch")), name).toAbsolutePath();
+            return Files.createTempDirectory(Files.createDirectories(Path.of("target", "scratch")), name)
+                    .toAbsolutePath();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

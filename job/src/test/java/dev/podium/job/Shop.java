@@ -15,8 +15,10 @@ final class Shop {
     static final long START = Purchase.millis("2026-03-15");
     static final long DAY = Duration.ofDays(1).toMillis();
 
-    private static final List<String> ODD_NAMES = List.of("a|b", "c\\", "{d}", "}:props", "Zoë", "사과", " e ", "007", "*");
-    private static final List<String> PRICES = List.of("0.1", "0.2", "-0.3", "19.99", "3", "0", "", "99999999999999999999.5");
+    private static final List<String> ODD_NAMES =
+            List.of("a|b", "c\\", "{d}", "}:props", "Zoë", "사과", " e ", "007", "*");
+    private static final List<String> PRICES =
+            List.of("0.1", "0.2", "-0.3", "19.99", "3", "0", "", "99999999999999999999.5");
 
     private Shop() {}
 
@@ -79,7 +81,8 @@ final class Shop {
         for (int id = 0; id < count; id++) {
             long off = random.nextInt(8) == 0 ? random.nextLong(-12 * DAY, DAY / 4) : 0;
             long time = (START + 30 * DAY * id / count + off) / 100_000 * 100_000 + id;
-            purchases.add(Purchase.of(name(random, "u", 4), name(random, "i", 12), time).edge(id, 10)
+            purchases.add(Purchase.of(name(random, "u", 4), name(random, "i", 12), time)
+                    .edge(id, 10)
                     .with("price", pick(random, PRICES))
                     .with("category", pick(random, List.of("fruit", "1|veg", "")))
                     .with("brand", pick(random, List.of("x", "y\"", "z", ""))));
@@ -99,7 +102,9 @@ final class Shop {
                 switch (random.nextInt(10)) {
                     case 0 -> history.add(Purchase.change("DELETE", id, version));
                     case 1 -> history.add(other.edge(id, version));
-                    case 2, 3 -> history.add(Purchase.change("UPDATE", id, version).with(field, other.fields().get(field)));
+                    case 2, 3 ->
+                        history.add(Purchase.change("UPDATE", id, version)
+                                .with(field, other.fields().get(field)));
                     default -> {}
                 }
             }

@@ -55,7 +55,7 @@ final class Stages implements AutoCloseable {
     private KeyedOneInputStreamOperatorTestHarness<Bytes, Instruction, Write> rows;
     private long wallTime;
     private long eventTime = Long.MIN_VALUE;
-    private long offset;
+    long offset;
     private long checkpoints;
 
     Stages(Declarations declarations, Clock clock, long wallTime) throws Exception {
@@ -85,7 +85,10 @@ final class Stages implements AutoCloseable {
     }
 
     void sweep(String ranking, String entity, String value) throws Exception {
-        offer("control", new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", ranking), entity, List.of(), value).toMessage());
+        offer(
+                "control",
+                new Sweep(new AggregationId(Kind.TOPK, "shop", "purchases", ranking), entity, List.of(), value)
+                        .toMessage());
         settle();
     }
 
@@ -108,10 +111,13 @@ final class Stages implements AutoCloseable {
     void settle() throws Exception {
         parse.prepareSnapshotPreBarrier(0);
         forward();
-        await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> {
-            Report.Written report = barrier();
-            return report.settled() && report.refreshedTo() == now();
-        });
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> {
+                    Report.Written report = barrier();
+                    return report.settled() && report.refreshedTo() == now();
+                });
     }
 
     /** Does what precedes a barrier in the keyed stage, once. */
@@ -119,7 +125,8 @@ final class Stages implements AutoCloseable {
         rows.prepareSnapshotPreBarrier(0);
         forward();
         List<StreamRecord<String>> reports = drain(rows.getSideOutput(Report.OUTPUT));
-        return Json.read(reports.get(reports.size() - 1).getValue(), Report.class).written();
+        return Json.read(reports.get(reports.size() - 1).getValue(), Report.class)
+                .written();
     }
 
     /** Takes a checkpoint as things stand, and starts new operators from it. */
@@ -129,7 +136,9 @@ final class Stages implements AutoCloseable {
         barrier();
         checkpoints++;
         List<OperatorSubtaskState> state = List.of(
-                parse.snapshot(checkpoints, wallTime), edges.snapshot(checkpoints, wallTime), rows.snapshot(checkpoints, wallTime));
+                parse.snapshot(checkpoints, wallTime),
+                edges.snapshot(checkpoints, wallTime),
+                rows.snapshot(checkpoints, wallTime));
         close();
         open(next, fromNow, state);
     }
@@ -153,11 +162,14 @@ final class Stages implements AutoCloseable {
 
     /** How many values the keyed stage has in RocksDB. */
     long storedValues() {
-        return Stream.of("rows", "pages", "candidates", "departures").mapToLong(state -> {
-            try (Stream<?> values = rows.getOperator().getKeyedStateBackend().getKeysAndNamespaces(state)) {
-                return values.count();
-            }
-        }).sum();
+        return Stream.of("rows", "pages", "candidates", "departures")
+                .mapToLong(state -> {
+                    try (Stream<?> values =
+                            rows.getOperator().getKeyedStateBackend().getKeysAndNamespaces(state)) {
+                        return values.count();
+                    }
+                })
+                .sum();
     }
 
     int timers() {
@@ -168,14 +180,15 @@ final class Stages implements AutoCloseable {
         return clock.followsSystem() ? wallTime : eventTime;
     }
 
-    private void offer(String topic, byte[] message) throws Exception {
+    void offer(String topic, byte[] message) throws Exception {
         parse.processElement(new StreamRecord<>(new Message(topic, 0, offset++, 0, message)));
         assertThat(drain(parse.getSideOutput(ParseOperator.REJECTED))).isEmpty();
         forward();
     }
 
     private void forward() throws Exception {
-        for (StreamRecord<EdgeChange> change : drain(parse.getSideOutput(ParseOperator.changes(declarations.tables().get(0))))) {
+        for (StreamRecord<EdgeChange> change : drain(
+                parse.getSideOutput(ParseOperator.changes(declarations.tables().get(0))))) {
             edges.processElement(change);
         }
         for (Queue<Object> output : List.of(edges.getOutput(), parse.getOutput())) {
@@ -194,19 +207,41 @@ final class Stages implements AutoCloseable {
 
     private void open(Declarations declared, boolean fromNow, List<OperatorSubtaskState> state) throws Exception {
         declarations = declared;
-        Run run = new Run(Run.newId(), declared, clock, new RedisTarget(Servers.redis().uri(), "test", false), fromNow, Duration.ofSeconds(1));
-        parse = new OneInputStreamOperatorTestHarness<>(new ParseOperator(declared, Map.of(Shop.TOPIC, List.of(Shop.TOPIC)), clock), KEY_GROUPS, 1, 0);
-        edges = new KeyedOneInputStreamOperatorTestHarness<>(new EdgeOperator(declared, declared.tables().get(0)), EdgeChange::identity, RecordType.KEY, KEY_GROUPS, 1, 0);
-        rows = new KeyedOneInputStreamOperatorTestHarness<>(new RowOperator(run), Instruction::key, RecordType.KEY, KEY_GROUPS, 1, 0);
+        Run run = new Run(
+                Run.newId(),
+                declared,
+                clock,
+                new RedisTarget(Servers.redis().uri(), "test", false),
+                fromNow,
+                Duration.ofSeconds(1));
+        parse = new OneInputStreamOperatorTestHarness<>(
+                new ParseOperator(declared, Map.of(Shop.TOPIC, List.of(Shop.TOPIC)), "control", clock),
+                KEY_GROUPS,
+                1,
+                0);
+        edges = new KeyedOneInputStreamOperatorTestHarness<>(
+                new EdgeOperator(declared, declared.tables().get(0)),
+                EdgeChange::identity,
+                RecordType.KEY,
+                KEY_GROUPS,
+                1,
+                0);
+        rows = new KeyedOneInputStreamOperatorTestHarness<>(
+                new RowOperator(run), Instruction::key, RecordType.KEY, KEY_GROUPS, 1, 0);
         rows.getEnvironment().getJobConfiguration().setString(RowOperator.CACHE_SIZE.key(), cacheSize);
         start(parse, Instruction.type(), state == null ? null : state.get(0));
         start(edges, Instruction.type(), state == null ? null : state.get(1));
         start(rows, WriteWire.TYPE, state == null ? null : state.get(2));
     }
 
-    private <T> void start(OneInputStreamOperatorTestHarness<?, T> harness, TypeInformation<T> output, OperatorSubtaskState state) throws Exception {
+    private <T> void start(
+            OneInputStreamOperatorTestHarness<?, T> harness, TypeInformation<T> output, OperatorSubtaskState state)
+            throws Exception {
         // The harness has so little managed memory that RocksDB would flush at every write.
-        harness.setStateBackend(new EmbeddedRocksDBStateBackend().configure(Configuration.fromMap(Map.of("state.backend.rocksdb.memory.managed", "false")), getClass().getClassLoader()));
+        harness.setStateBackend(new EmbeddedRocksDBStateBackend()
+                .configure(
+                        Configuration.fromMap(Map.of("state.backend.rocksdb.memory.managed", "false")),
+                        getClass().getClassLoader()));
         harness.setup(output.createSerializer(new SerializerConfigImpl()));
         harness.setProcessingTime(wallTime);
         harness.setStateTtlProcessingTime(wallTime);

@@ -15,11 +15,16 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** A topic of three partitions that no other test uses. */
 final class Topic implements AutoCloseable {
-    final String name = "purchases-" + UUID.randomUUID();
+    final String name;
 
     private final KafkaProducer<String, byte[]> producer = producer(Map.of());
 
     Topic() throws Exception {
+        this("purchases-" + UUID.randomUUID());
+    }
+
+    Topic(String name) throws Exception {
+        this.name = name;
         try (Admin admin = Admin.create(client())) {
             admin.createTopics(List.of(new NewTopic(name, 3, (short) 1))).all().get();
         }
@@ -40,7 +45,8 @@ final class Topic implements AutoCloseable {
 
     /** Returns when Kafka has them. An edge's events share a partition; those with no id go to the first. */
     void send(List<Purchase> events) throws Exception {
-        List<Future<RecordMetadata>> sent = events.stream().map(event -> producer.send(record(event))).toList();
+        List<Future<RecordMetadata>> sent =
+                events.stream().map(event -> producer.send(record(event))).toList();
         for (Future<RecordMetadata> acknowledged : sent) {
             acknowledged.get();
         }
@@ -48,6 +54,13 @@ final class Topic implements AutoCloseable {
 
     void send(Purchase... events) throws Exception {
         send(List.of(events));
+    }
+
+    /** All to the first partition. */
+    void sendInOrder(List<Purchase> events) throws Exception {
+        for (Purchase event : events) {
+            sendRaw(name, event.json());
+        }
     }
 
     void sendRaw(String topic, byte[] message) throws Exception {

@@ -31,7 +31,10 @@ final class View {
 
     void apply(Rows rows) {
         for (Rows.Row row : rows.rows()) {
-            put(new String(rows.key(), UTF_8), new String(row.member(), UTF_8), row.isRemoved() ? null : row.score(),
+            put(
+                    new String(rows.key(), UTF_8),
+                    new String(row.member(), UTF_8),
+                    row.isRemoved() ? null : row.score(),
                     row.entry() == null ? null : new String(row.entry(), UTF_8));
         }
     }
@@ -53,7 +56,9 @@ final class View {
     /** One line for each member and each field. */
     Set<String> lines() {
         Set<String> lines = new TreeSet<>();
-        Stream.of(sets, hashes).forEach(keys -> keys.forEach((key, rows) -> rows.forEach((member, value) -> lines.add(key + " " + member + " = " + value))));
+        Stream.of(sets, hashes)
+                .forEach(keys -> keys.forEach(
+                        (key, rows) -> rows.forEach((member, value) -> lines.add(key + " " + member + " = " + value))));
         return lines;
     }
 
@@ -62,8 +67,14 @@ final class View {
         Set<String> have = lines();
         Set<String> want = wanted.lines();
         return Stream.concat(
-                        have.stream().filter(line -> !want.contains(line)).limit(5).map("unwanted: "::concat),
-                        want.stream().filter(line -> !have.contains(line)).limit(5).map("missing: "::concat))
+                        have.stream()
+                                .filter(line -> !want.contains(line))
+                                .limit(5)
+                                .map("unwanted: "::concat),
+                        want.stream()
+                                .filter(line -> !have.contains(line))
+                                .limit(5)
+                                .map("missing: "::concat))
                 .toList();
     }
 

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class WindowsTest {
     private static final String KEY = Shop.key("k", "u");
-    private static final Declarations THREE_DAYS = Shop.daily("", "{topk: k, ranges: 'day:bt:now-2d,now', additionalProperties: [brand]}");
+    private static final Declarations THREE_DAYS =
+            Shop.daily("", "{topk: k, ranges: 'day:bt:now-2d,now', additionalProperties: [brand]}");
 
     @Test
     void aRowLeavesAtTheInstantItsBucketDoesAndNothingOfItRemains() throws Exception {
@@ -110,10 +111,22 @@ class WindowsTest {
     }
 
     @Test
+    void largeRowsAreSentAsSoonAsTheyFillTheOutbox() throws Exception {
+        try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"), "1m")) {
+            job.offer(IntStream.range(0, 20)
+                    .mapToObj(item -> Purchase.of("u", "i" + item, "2026-01-01").with("brand", "b".repeat(100_000)))
+                    .toList());
+            assertThat(job.view.scores(KEY)).hasSizeGreaterThanOrEqualTo(15);
+        }
+    }
+
+    @Test
     void aMassExpiryComesInSlicesWithCheckpointsAndEventsBetween() throws Exception {
         int rows = 40_000;
         try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"), "2m")) {
-            job.offer(IntStream.range(0, rows).mapToObj(item -> Purchase.of("u", "i" + item, "2026-01-01")).toList());
+            job.offer(IntStream.range(0, rows)
+                    .mapToObj(item -> Purchase.of("u", "i" + item, "2026-01-01"))
+                    .toList());
             job.settle();
             assertThat(job.view.scores(KEY)).hasSize(rows);
 
@@ -145,11 +158,16 @@ class WindowsTest {
                     purchases.addAll(bought);
                     job.send(bought.toArray(Purchase[]::new));
                 }
-                assertThat(job.view.differencesFrom(Recount.of(year, purchases, now))).as("day %d", day).isEmpty();
+                assertThat(job.view.differencesFrom(Recount.of(year, purchases, now)))
+                        .as("day %d", day)
+                        .isEmpty();
                 if (day == 364) {
                     assertThat(job.view.scores(KEY)).hasSize(12).containsEntry("item0", 12.0);
                 } else if (day == 365) {
-                    assertThat(job.view.scores(KEY)).hasSize(11).doesNotContainKey("item0").containsEntry("item11", 1.0);
+                    assertThat(job.view.scores(KEY))
+                            .hasSize(11)
+                            .doesNotContainKey("item0")
+                            .containsEntry("item11", 1.0);
                 }
             }
             assertThat(job.view.scores(KEY)).isEmpty();

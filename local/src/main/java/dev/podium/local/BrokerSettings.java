@@ -34,6 +34,9 @@ final class BrokerSettings {
 
         // Any record is taken, and kept.
         settings.put("log.retention.ms", "-1");
+        // After a power cut the log should not end before the offsets that a checkpoint holds.
+        settings.put("log.flush.interval.ms", "100");
+        settings.put("log.flush.scheduler.interval.ms", "100");
         settings.put("log.message.timestamp.after.max.ms", Long.toString(Long.MAX_VALUE));
         settings.put("message.max.bytes", Integer.toString(2 * MIB + 1024));
 

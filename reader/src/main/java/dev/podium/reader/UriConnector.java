@@ -12,6 +12,7 @@ import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
+import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -24,6 +25,7 @@ final class UriConnector implements Connector {
 
     private final RedisURI uri;
     private final ClientResources resources = ClientResources.builder()
+            .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
             .reconnectDelay(Delay.constant(Duration.ofMillis(500)))
             .build();
     private final RedisClient single;

@@ -20,7 +20,6 @@ import java.util.List;
 /** Rows that go to Redis in one pipeline. */
 final class Batch {
     private static final byte[] HASH_SUFFIX = Keys.PROPERTIES_SUFFIX.getBytes(UTF_8);
-    private static final int BYTES_AROUND_A_ROW = 24;
 
     private final List<Rows> all = new ArrayList<>();
     private final List<Sent> commands = new ArrayList<>();
@@ -44,8 +43,7 @@ final class Batch {
         all.add(rows);
         bytes += rows.key().length;
         for (Rows.Row row : rows.rows()) {
-            byte[] entry = row.entry();
-            bytes += BYTES_AROUND_A_ROW + row.member().length + (entry == null ? 0 : entry.length);
+            bytes += row.bytes();
         }
     }
 

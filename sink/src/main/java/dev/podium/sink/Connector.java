@@ -13,6 +13,8 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.RedisClusterURIUtil;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import io.lettuce.core.resource.ClientResources;
+import io.netty.resolver.DefaultAddressResolverGroup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +34,9 @@ final class Connector implements AutoCloseable {
 
     Connector(String uri) {
         this.given = parse(uri);
-        this.client = RedisClient.create();
+        this.client = RedisClient.create(ClientResources.builder()
+                .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+                .build());
         client.setOptions(ClientOptions.builder()
                 .autoReconnect(false)
                 .timeoutOptions(TimeoutOptions.create())
@@ -117,5 +121,6 @@ final class Connector implements AutoCloseable {
         client.shutdownAsync(0, TIMEOUT.toSeconds(), TimeUnit.SECONDS)
                 .exceptionally(stuck -> null)
                 .join();
+        client.getResources().shutdown(0, TIMEOUT.toSeconds(), TimeUnit.SECONDS).awaitUninterruptibly();
     }
 }

@@ -93,7 +93,8 @@ final class Link implements AutoCloseable {
         Throwable cause = failure.getCause();
         String own = String.valueOf(failure.getMessage());
         String deeper = cause == null ? null : cause.getMessage();
-        return Text.printable(deeper == null || own.contains(deeper) ? own : own + ": " + deeper);
+        return Text.printable(deeper == null || own.contains(deeper) ? own : own + ": " + deeper)
+                .replace("/<unresolved>", "");
     }
 
     void disconnect() {

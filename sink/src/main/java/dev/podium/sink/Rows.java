@@ -13,8 +13,15 @@ public record Rows(byte[] key, boolean withHash, List<Row> rows) implements Writ
 
     /** A member with its score and its entry in the hash. */
     public record Row(byte[] member, double score, byte @Nullable [] entry) {
+        private static final int BYTES_AROUND = 24;
+
         public static Row removed(byte[] member) {
             return new Row(member, Double.NaN, null);
+        }
+
+        /** About what it takes in a command. */
+        public int bytes() {
+            return BYTES_AROUND + member.length + (entry == null ? 0 : entry.length);
         }
 
         public boolean isRemoved() {

@@ -80,7 +80,7 @@ public final class Audit {
         long from = System.currentTimeMillis();
         Map<String, StoredSet> stored = redis.sets(entry.head() + (entity == null ? "" : Keys.escape(entity)));
         Reading reading = new Reading(from, System.currentTimeMillis(), events.greatestTime());
-        boolean fromFiles = progress != null && !progress.onWallClock() && progress.lag() == null;
+        boolean fromFiles = progress != null && progress.readsFiles();
         verdicts.add(() -> new Differences(
                         entry, Expectation.distinct(aggregation, instants(progress, reading), fromFiles))
                 .between(events.recount(table).rows(aggregation), stored, entity));
@@ -108,7 +108,7 @@ public final class Audit {
         }
         long reported = progress == null || progress.asOf() == null ? Long.MIN_VALUE : progress.asOf();
         // A run on files may have been given any now. One on Kafka may have moved on since its report.
-        return progress != null && progress.asOf() != null && progress.lag() == null
+        return progress != null && progress.asOf() != null && progress.readsFiles()
                 ? LongStream.of(reported)
                 : LongStream.of(reading.greatestTime, events.greatestTime()).map(time -> Math.max(time, reported));
     }

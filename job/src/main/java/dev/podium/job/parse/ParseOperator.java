@@ -29,6 +29,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads each message once. Events of a table where every event counts become instructions at once; changes of edges go
@@ -44,6 +45,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
 
     private final Declarations declarations;
     private final Map<String, List<String>> tablesByTopic;
+    private final @Nullable String controlTopic;
     private final boolean eventClock;
 
     private transient Partitions partitions;
@@ -57,7 +59,12 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     private transient boolean tickDue;
     private transient boolean finished;
 
-    public ParseOperator(Declarations declarations, Map<String, List<String>> tablesByTopic, Clock clock) {
+    public ParseOperator(
+            Declarations declarations,
+            Map<String, List<String>> tablesByTopic,
+            @Nullable String controlTopic,
+            Clock clock) {
+        this.controlTopic = controlTopic;
         this.declarations = declarations;
         this.tablesByTopic = Map.copyOf(tablesByTopic);
         this.eventClock = clock.followsEvents();
@@ -93,8 +100,14 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
         tally = new Tally(getMetricGroup().addGroup("podium"), declarations.aggregations());
         tickKeys = Router.keyOfEachGroup(getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks());
         latestTime = Edge.NO_TIME;
-        TimerGauge idleTime = getContainingTask().getEnvironment().getMetricGroup().getIOMetricGroup().getIdleTimeMsPerSecond();
-        backlog = new BacklogWatch(idleTime::getAccumulatedCount, isBacklog -> output.emitRecordAttributes(new RecordAttributes(isBacklog)));
+        TimerGauge idleTime = getContainingTask()
+                .getEnvironment()
+                .getMetricGroup()
+                .getIOMetricGroup()
+                .getIdleTimeMsPerSecond();
+        backlog = new BacklogWatch(
+                idleTime::getAccumulatedCount,
+                isBacklog -> output.emitRecordAttributes(new RecordAttributes(isBacklog)));
         after(BacklogWatch.PERIOD_MILLIS, this::watchBacklog);
     }
 
@@ -105,11 +118,12 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
     private void after(long millis, Runnable action) {
-        getProcessingTimeService().registerTimer(getProcessingTimeService().getCurrentProcessingTime() + millis, time -> {
-            if (!finished) {
-                action.run();
-            }
-        });
+        getProcessingTimeService()
+                .registerTimer(getProcessingTimeService().getCurrentProcessingTime() + millis, time -> {
+                    if (!finished) {
+                        action.run();
+                    }
+                });
     }
 
     @Override
@@ -124,7 +138,10 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
                         message.fault().summary(), message.fault().detail());
             }
             if (parser == null) {
-                sweep(Sweep.parse(message.bytes()));
+                // The source goes on reading the topic of a table that has been removed.
+                if (message.topic().equals(controlTopic)) {
+                    sweep(Sweep.parse(message.bytes()));
+                }
                 return;
             }
             List<Event> events = parser.parse(message.bytes());

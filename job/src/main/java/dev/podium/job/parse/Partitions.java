@@ -4,6 +4,7 @@ import dev.podium.job.codec.SharedState;
 import dev.podium.job.route.Arrival;
 import dev.podium.job.source.Backlog;
 import dev.podium.job.source.Message;
+import dev.podium.sink.Refusal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,12 +18,21 @@ import org.jspecify.annotations.Nullable;
  * whatever timestamps producers set, and follow the timestamps between partitions.
  */
 final class Partitions {
-    private final SharedState<Timestamps> state;
-    private final Map<String, Long> restored = new HashMap<>();
+    private static final Mark UNREAD = new Mark(Long.MIN_VALUE, 0);
+
+    private final SharedState<Marks> state;
+    private final Map<String, Mark> restored = new HashMap<>();
     private final Map<String, Partition> read = new HashMap<>();
     private @Nullable Partition last;
 
-    private record Timestamps(Map<String, Long> greatest) {}
+    /** The position is the offset after the last message. */
+    private record Mark(long timestamp, long position) {
+        Mark later(Mark other) {
+            return position >= other.position ? this : other;
+        }
+    }
+
+    private record Marks(Map<String, Mark> byPartition) {}
 
     private static final class Partition {
         private final String topic;
@@ -30,25 +40,31 @@ final class Partitions {
         private long timestamp;
         private long position;
 
-        Partition(Message first, long timestamp) {
+        Partition(Message first, Mark mark) {
             this.topic = first.topic();
             this.number = first.partition();
-            this.timestamp = timestamp;
+            this.timestamp = mark.timestamp;
+            this.position = mark.position;
         }
     }
 
     Partitions(StateInitializationContext context) throws Exception {
-        this.state = new SharedState<>(context, "partition-timestamps", Timestamps.class);
+        this.state = new SharedState<>(context, "partitions", Marks.class);
         state.restored()
-                .forEach(
-                        some -> some.greatest.forEach((name, timestamp) -> restored.merge(name, timestamp, Math::max)));
+                .forEach(some -> some.byPartition.forEach((name, mark) -> restored.merge(name, mark, Mark::later)));
     }
 
+    /** Throws a {@link Refusal} for a message before the position: Kafka's consumer starts over on a log that has shrunk. */
     Arrival arrive(Message message) {
         if (last == null || last.number != message.partition() || !last.topic.equals(message.topic())) {
             last = read.computeIfAbsent(
                     Backlog.partition(message.topic(), message.partition()),
-                    name -> new Partition(message, restored.getOrDefault(name, Long.MIN_VALUE)));
+                    name -> new Partition(message, restored.getOrDefault(name, UNREAD)));
+        }
+        if (message.offset() < last.position) {
+            throw new Refusal("The job has read up to offset " + last.position + ", but was given " + message.origin()
+                    + ". The topic was made anew or has lost its end, and events would count twice. Start without the job's"
+                    + " checkpoints, and with --replace, to count what the topic holds now.");
         }
         last.timestamp = Math.max(last.timestamp, message.timestamp());
         last.position = message.offset() + 1;
@@ -62,8 +78,8 @@ final class Partitions {
     }
 
     void snapshot() throws Exception {
-        Map<String, Long> greatest = new HashMap<>(restored);
-        read.forEach((name, partition) -> greatest.put(name, partition.timestamp));
-        state.store(new Timestamps(greatest));
+        Map<String, Mark> marks = new HashMap<>(restored);
+        read.forEach((name, partition) -> marks.put(name, new Mark(partition.timestamp, partition.position)));
+        state.store(new Marks(marks));
     }
 }

@@ -13,6 +13,11 @@ record Covered(Map<String, Long> positions, Counts counts, List<Report.Written> 
         return written.stream().map(Report.Written::fence).toList();
     }
 
+    /** Whether no resync was running. */
+    boolean isSettled() {
+        return written.stream().allMatch(Report.Written::settled);
+    }
+
     /** The instant up to which every row is refreshed. Null during a resync, or before the clock has moved. */
     @Nullable
     Long refreshedTo() {

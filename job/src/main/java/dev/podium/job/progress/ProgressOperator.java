@@ -5,6 +5,7 @@ import dev.podium.core.layout.Counts;
 import dev.podium.job.codec.SharedState;
 import dev.podium.job.run.Run;
 import dev.podium.job.source.Backlog;
+import dev.podium.sink.Refusal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +93,11 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
         Covered covered = pending.get(checkpointId);
         pending.headMap(checkpointId, true).clear();
         if (covered != null && checkpointId > finishedAfter) {
-            publisher.finishWith(covered);
+            // A job on Kafka that is being stopped will resync when it resumes. One on files has no later chance.
+            if (!publisher.finishWith(covered) && backlog == null) {
+                throw new Refusal(
+                        "Redis went away or lost data as the job ended, so its rows may be incomplete. Run it again.");
+            }
         } else if (covered != null) {
             publisher.offer(covered);
         }

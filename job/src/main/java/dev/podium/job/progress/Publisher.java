@@ -8,12 +8,10 @@ import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.job.run.Run;
 import dev.podium.job.source.Backlog;
-import dev.podium.sink.Fence;
 import dev.podium.sink.ProgressBoard;
 import dev.podium.sink.Worker;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,7 +45,7 @@ final class Publisher implements AutoCloseable {
     private volatile @Nullable Covered latest;
     private volatile @Nullable Covered last;
     private volatile @Nullable Progress published;
-    private List<Fence> publishedUnder = List.of();
+    private volatile @Nullable Covered recorded;
     private long highestAsOf = Long.MIN_VALUE;
     private @Nullable Map<String, Long> ends;
     private boolean kafkaDown;
@@ -70,13 +68,11 @@ final class Publisher implements AutoCloseable {
         news.release();
     }
 
-    /** Tells of the last checkpoint, and waits a while for it to be recorded. */
-    void finishWith(Covered covered) throws InterruptedException {
+    /** Tells of the last checkpoint, and returns whether it was recorded within a while. */
+    boolean finishWith(Covered covered) throws InterruptedException {
         last = covered;
         news.release();
-        if (!ended.await(LAST_WORD.toMillis(), TimeUnit.MILLISECONDS)) {
-            LOG.warn("The job ends without its last progress in Redis");
-        }
+        return ended.await(LAST_WORD.toMillis(), TimeUnit.MILLISECONDS) && covered.equals(recorded);
     }
 
     private void work(Backlog.@Nullable Opener opener) throws InterruptedException {
@@ -107,11 +103,13 @@ final class Publisher implements AutoCloseable {
     /** Readers who have no {@code asOf} get one as soon as there is one; after that it is renewed at the interval. */
     private boolean isDue(Covered covered) {
         Progress before = published;
+        Covered told = recorded;
         return before == null
+                || told == null
                 || System.currentTimeMillis() - before.writtenAt()
                         >= run.progressInterval().toMillis()
                 || (covered.refreshedTo() != null
-                        && (before.asOf() == null || !covered.fences().equals(publishedUnder)));
+                        && (before.asOf() == null || !covered.fences().equals(told.fences())));
     }
 
     private void publish(ProgressBoard board, @Nullable Backlog backlog, Covered covered) throws InterruptedException {
@@ -119,7 +117,7 @@ final class Publisher implements AutoCloseable {
         Long lag = null;
         if (backlog != null) {
             Map<String, Long> unread = firstUnread(backlog, covered.positions());
-            lag = ends == null || kafkaDown
+            lag = ends == null || kafkaDown || !covered.isSettled()
                     ? null
                     : ends.entrySet().stream()
                             .mapToLong(end -> Math.max(0, end.getValue() - unread.getOrDefault(end.getKey(), 0L)))
@@ -135,7 +133,7 @@ final class Publisher implements AutoCloseable {
         Progress progress = new Progress(
                 Keys.FORMAT,
                 run.redis().job(),
-                run.clock().followsSystem() ? "wall" : "event",
+                backlog == null ? "files" : run.clock().followsSystem() ? "wall" : "event",
                 asOf,
                 System.currentTimeMillis(),
                 lag,
@@ -145,10 +143,13 @@ final class Publisher implements AutoCloseable {
                         .toList());
         if (board.publish(progress, covered.fences())) {
             published = progress;
-            publishedUnder = covered.fences();
+            recorded = covered;
             highestAsOf = requireNonNullElse(asOf, highestAsOf);
         }
-        warnOfSkips(covered.counts());
+        // A job on files says this in its summary.
+        if (backlog != null) {
+            warnOfSkips(covered.counts());
+        }
     }
 
     private void sample(Backlog backlog) {

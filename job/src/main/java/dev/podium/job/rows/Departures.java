@@ -29,9 +29,17 @@ final class Departures {
                 .take();
         MapState<Bytes, Bytes> waiting = store.departures(shard, row);
         Bytes stored = row.nextDeparture == Span.NEVER ? null : waiting.get(key);
-        (stored == null ? delta : delta.plus(Delta.read(new Decoder(stored)))).write(encoder);
-        waiting.put(key, encoder.take());
-        row.nextDeparture = Math.min(row.nextDeparture, leaves);
+        Delta sum = stored == null ? delta : delta.plus(Delta.read(new Decoder(stored)));
+        if (sum.isZero()) {
+            // A retraction has cancelled it, and no further event may ever come to clear it away.
+            waiting.remove(key);
+            Iterator<Bytes> others = waiting.keys().iterator();
+            row.nextDeparture = others.hasNext() ? new Decoder(others.next()).fixed() : Span.NEVER;
+        } else {
+            sum.write(encoder);
+            waiting.put(key, encoder.take());
+            row.nextDeparture = Math.min(row.nextDeparture, leaves);
+        }
     }
 
     /** Takes out those up to an instant, earliest first. The consumer must stay with this row. */

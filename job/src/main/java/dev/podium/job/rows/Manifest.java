@@ -25,7 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param latestDues by generation: no stored page is due later
  * @param dropping whether state of a removed aggregation may remain
  */
-record Manifest(int format, String run, long now, int generations, Map<String, Entry> aggregations, Map<Integer, Long> latestDues, boolean dropping) {
+record Manifest(
+        int format,
+        String run,
+        long now,
+        int generations,
+        Map<String, Entry> aggregations,
+        Map<Integer, Long> latestDues,
+        boolean dropping) {
 
     /**
      * @param generation leads the namespaces of its state, so that a later aggregation of the same name never sees it
@@ -76,7 +83,8 @@ record Manifest(int format, String run, long now, int generations, Map<String, E
         boolean dropping = restored.stream().anyMatch(Manifest::dropping)
                 || !entries.keySet().containsAll(before.aggregations.keySet());
         Map<Integer, Long> latestDues = new HashMap<>();
-        restored.forEach(manifest -> manifest.latestDues.forEach((generation, due) -> latestDues.merge(generation, due, Math::max)));
+        restored.forEach(manifest ->
+                manifest.latestDues.forEach((generation, due) -> latestDues.merge(generation, due, Math::max)));
         return new Manifest(StateSerializer.FORMAT, before.run, now, generations, entries, latestDues, dropping);
     }
 

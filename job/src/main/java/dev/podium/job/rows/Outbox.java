@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** The rows that Redis has yet to be told of. However often one changes meanwhile, only its last state is sent. */
 final class Outbox {
-    private static final int MOST_ROWS_A_COMMAND = 1000;
+    private static final int COMMAND_BYTES = 32 * 1024;
 
     private final Consumer<Rows> sink;
     private final List<Shard> shards = new ArrayList<>();
@@ -34,6 +34,9 @@ final class Outbox {
             }
             shard.queuedRows.add(row);
             weight += row.weight();
+            if (weight >= capacity) {
+                flush();
+            }
         }
     }
 
@@ -41,10 +44,6 @@ final class Outbox {
     void force(Shard shard, Row row) {
         row.inRedis = true;
         add(shard, row);
-    }
-
-    boolean isFull() {
-        return weight >= capacity;
     }
 
     /** A key that was evicted and read again is here twice, the older first, so its last state still goes last. */
@@ -70,11 +69,15 @@ final class Outbox {
         shard.queuedRows.clear();
         bySplits.forEach((splits, rows) -> {
             byte[] key = shard.plan.redisKey(entity, splits.array());
-            for (int from = 0; from < rows.size(); from += MOST_ROWS_A_COMMAND) {
-                sink.accept(new Rows(
-                        key,
-                        shard.plan.entry.hasHash(),
-                        rows.subList(from, Math.min(rows.size(), from + MOST_ROWS_A_COMMAND))));
+            int from = 0;
+            int bytes = 0;
+            for (int to = 1; to <= rows.size(); to++) {
+                bytes += rows.get(to - 1).bytes();
+                if (bytes >= COMMAND_BYTES || to == rows.size()) {
+                    sink.accept(new Rows(key, shard.plan.entry.hasHash(), rows.subList(from, to)));
+                    from = to;
+                    bytes = 0;
+                }
             }
         });
     }

@@ -8,6 +8,7 @@ import dev.podium.job.progress.Report;
 import dev.podium.job.route.Instruction;
 import dev.podium.job.run.Run;
 import dev.podium.sink.Lease;
+import dev.podium.sink.RedisTarget;
 import dev.podium.sink.Write;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.ConfigOption;
@@ -90,10 +91,15 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         ledger = new Ledger(store, cache, new Agenda(cache, store, plans), outbox, manifest.now());
 
         Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
+        boolean fresh = manifestState.restored().isEmpty();
+        // --replace is for the start that it was given to. A later restart must not take back what has passed to
+        // another run.
+        boolean starting = fresh || getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
         Lease lease = Lease.acquire(
-                run.redis(),
+                new RedisTarget(
+                        run.redis().uri(), run.redis().job(), run.redis().replace() && starting),
                 manifest.catalog(run),
-                manifestState.restored().isEmpty(),
+                fresh,
                 store.keyGroups().getStartKeyGroup(),
                 store.keyGroups().getEndKeyGroup(),
                 fail);
@@ -107,7 +113,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         MetricGroup metrics = getMetricGroup().addGroup("podium");
         lateCorrections = metrics.counter("lateCorrections");
         metrics.gauge("cacheBytes", cache::weight);
-        metrics.gauge("resyncing", () -> mirror.isSettled() ? 0 : 1);
+        metrics.gauge("resyncing", () -> isResyncing() ? 1 : 0);
         schedulePulse(0);
     }
 
@@ -136,9 +142,6 @@ public final class RowOperator extends AbstractStreamOperator<Write>
             advance(tick.time());
         }
         cache.trim();
-        if (outbox.isFull()) {
-            outbox.flush();
-        }
     }
 
     private void advance(long eventTime) {
@@ -153,7 +156,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         long wallTime = wallTime();
         cache.setWallTime(wallTime);
         boolean more = work();
-        if (!backlog || outbox.isFull() || wallTime - flushedAt >= BACKLOG_HOLD_MILLIS) {
+        if (!backlog || wallTime - flushedAt >= BACKLOG_HOLD_MILLIS) {
             outbox.flush();
             flushedAt = wallTime;
         }
@@ -233,6 +236,10 @@ public final class RowOperator extends AbstractStreamOperator<Write>
             mirror.close();
         }
         super.close();
+    }
+
+    boolean isResyncing() {
+        return !mirror.isSettled();
     }
 
     private void emit(Write write) {

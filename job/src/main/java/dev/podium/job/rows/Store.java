@@ -100,7 +100,9 @@ final class Store {
     }
 
     Page readPage(Shard shard, Page.Id id) throws IOException {
-        Bytes stored = id.due() > shard.plan.latestDue ? null : at(pages, shard.key, namespace(shard, id)).value();
+        Bytes stored = id.due() > shard.plan.latestDue
+                ? null
+                : at(pages, shard.key, namespace(shard, id)).value();
         return stored == null ? new Page(shard, id) : Page.decode(shard, id, stored);
     }
 

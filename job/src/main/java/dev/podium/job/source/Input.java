@@ -12,8 +12,13 @@ public interface Input {
 
     DataStream<Message> messages(StreamExecutionEnvironment env);
 
-    /** For each {@link Message#topic}, the full names of the tables that it serves. Any other topic carries sweeps. */
+    /** For each {@link Message#topic}, the full names of the tables that it serves. */
     Map<String, List<String>> tables();
+
+    /** The topic that carries sweeps, if there is one. */
+    default Optional<String> controlTopic() {
+        return Optional.empty();
+    }
 
     /** Takes one line of JSON for each rejected event. */
     Sink<String> rejected();

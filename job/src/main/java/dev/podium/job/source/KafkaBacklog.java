@@ -2,14 +2,19 @@ package dev.podium.job.source;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -17,9 +22,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +35,7 @@ final class KafkaBacklog implements Backlog {
     private static final int MOST_POLLS = 40;
 
     private final List<String> topics;
-    private final Consumer<byte[], byte[]> uncommitted;
+    private final Admin admin;
     private final Consumer<byte[], byte[]> committed;
 
     /** Holds what it takes to connect. */
@@ -49,13 +54,21 @@ final class KafkaBacklog implements Backlog {
 
     KafkaBacklog(Properties client, List<String> topics) {
         this.topics = topics;
-        this.uncommitted = consumer(client, IsolationLevel.READ_UNCOMMITTED);
-        this.committed = consumer(client, IsolationLevel.READ_COMMITTED);
+        this.admin = Admin.create(client);
+        this.committed = consumer(client);
     }
 
     @Override
     public Map<String, Long> ends() {
-        return named(uncommitted.endOffsets(partitions(), TIMEOUT));
+        Map<TopicPartition, OffsetSpec> latest = partitions().stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+        return await(admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED).timeoutMs((int)
+                                        TIMEOUT.toMillis()))
+                        .all())
+                .entrySet()
+                .stream()
+                .collect(Collectors.toMap(
+                        end -> name(end.getKey()), end -> end.getValue().offset()));
     }
 
     /** The first offset of each partition at or after an instant, or else its end. */
@@ -116,9 +129,9 @@ final class KafkaBacklog implements Backlog {
 
     @Override
     public void close() {
-        // The consumers refuse to close on a thread that is interrupted.
+        // The clients refuse to close on a thread that is interrupted.
         boolean interrupted = Thread.interrupted();
-        uncommitted.close(CloseOptions.timeout(Duration.ZERO));
+        admin.close(Duration.ZERO);
         committed.close(CloseOptions.timeout(Duration.ZERO));
         if (interrupted) {
             Thread.currentThread().interrupt();
@@ -130,18 +143,25 @@ final class KafkaBacklog implements Backlog {
         return new TopicPartition(name.substring(0, colon), Integer.parseInt(name.substring(colon + 1)));
     }
 
-    /** The consumer is subscribed to nothing, so it asks the broker each time and sees new partitions at once. */
+    /** Asks the broker each time, so that a new partition shows at once. */
     private List<TopicPartition> partitions() {
-        Map<String, List<PartitionInfo>> known = uncommitted.listTopics(TIMEOUT);
-        List<TopicPartition> partitions = new ArrayList<>();
-        for (String topic : topics) {
-            List<PartitionInfo> found = known.get(topic);
-            if (found == null) {
-                throw new UnknownTopicOrPartitionException("the topic " + topic + " is gone");
-            }
-            found.forEach(partition -> partitions.add(new TopicPartition(topic, partition.partition())));
+        return await(admin.describeTopics(topics, new DescribeTopicsOptions().timeoutMs((int) TIMEOUT.toMillis()))
+                        .allTopicNames())
+                .values()
+                .stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .map(partition -> new TopicPartition(topic.name(), partition.partition())))
+                .toList();
+    }
+
+    private static <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException failed) {
+            throw failed.getCause() instanceof KafkaException known ? known : new KafkaException(failed);
+        } catch (InterruptedException stopped) {
+            throw new InterruptException(stopped);
         }
-        return partitions;
     }
 
     private static Map<String, Long> named(Map<TopicPartition, Long> offsets) {
@@ -153,12 +173,12 @@ final class KafkaBacklog implements Backlog {
         return Backlog.partition(partition.topic(), partition.partition());
     }
 
-    private static Consumer<byte[], byte[]> consumer(Properties client, IsolationLevel isolation) {
+    private static Consumer<byte[], byte[]> consumer(Properties client) {
         Properties properties = new Properties();
         properties.putAll(client);
         properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
         properties.remove(ConsumerConfig.CLIENT_ID_CONFIG);
-        properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, isolation.toString());
+        properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_COMMITTED.toString());
         properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
         properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
         properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");

@@ -124,6 +124,11 @@ public final class KafkaInput implements Input {
     }
 
     @Override
+    public Optional<String> controlTopic() {
+        return Optional.of(own.control());
+    }
+
+    @Override
     public Sink<String> rejected() {
         return KafkaSink.<String>builder()
                 .setKafkaProducerConfig(reading.client())

@@ -1,0 +1,88 @@
+package dev.podium.job.rows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.clock.Clock;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.RecordType;
+import dev.podium.job.route.Address;
+import dev.podium.job.route.Delta;
+import dev.podium.job.route.Instruction;
+import dev.podium.job.run.Run;
+import dev.podium.local.LocalRedis;
+import dev.podium.sink.Fence;
+import dev.podium.sink.RedisAdmin;
+import dev.podium.sink.RedisTarget;
+import dev.podium.sink.Rows;
+import dev.podium.sink.Write;
+import io.lettuce.core.RedisClient;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ResyncTest {
+    private static final String KEY = "topk.rank:{d|t|k|u}";
+
+    @Test
+    void aGhostIsRemovedEvenIfItsRowComesAndGoesWhileTheScanPasses(@TempDir Path dir) throws Exception {
+        Declarations declarations =
+                Declarations.parse("d.yaml", "tables: [{database: d, table: t, groups: [{topk: k}]}]");
+        try (LocalRedis redis = LocalRedis.start(dir, 0);
+                RedisClient client = RedisClient.create(redis.uri());
+                KeyedOneInputStreamOperatorTestHarness<Bytes, Instruction, Write> harness =
+                        new KeyedOneInputStreamOperatorTestHarness<>(
+                                new RowOperator(new Run(
+                                        "run",
+                                        declarations,
+                                        Clock.WALL,
+                                        new RedisTarget(redis.uri(), "test", false),
+                                        false,
+                                        Duration.ofSeconds(1))),
+                                Instruction::key,
+                                RecordType.KEY)) {
+            harness.setup(WriteWire.TYPE.createSerializer(new SerializerConfigImpl()));
+            harness.open();
+            RowOperator operator = (RowOperator) harness.getOperator();
+            Address ghost = Address.of(
+                    new Encoder(),
+                    Address.tag(declarations.aggregations().get(0).id()),
+                    1,
+                    "u",
+                    "",
+                    "ghost");
+            Delta one = new Delta(BigDecimal.ONE, 1, null);
+
+            // Behind a backlog the row stays queued while a new resync finds its member in Redis.
+            harness.processRecordAttributes(new RecordAttributes(true));
+            harness.processElement(new Instruction.Add(ghost.key(), ghost.row(), 0, one), 0);
+            client.connect().sync().zadd(KEY, 1.0, "ghost");
+            try (RedisAdmin admin = RedisAdmin.connect(redis.uri())) {
+                admin.republish("run");
+            }
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(20))
+                    .atMost(Duration.ofSeconds(30))
+                    .until(() -> {
+                        harness.setProcessingTime(harness.getProcessingTime() + 1);
+                        return harness.extractOutputValues().size() == 2 && !operator.isResyncing();
+                    });
+            assertThat(harness.extractOutputValues()).hasOnlyElementsOfType(Fence.class);
+
+            harness.processElement(new Instruction.Add(ghost.key(), ghost.row(), 0, one.negated(false)), 0);
+            harness.prepareSnapshotPreBarrier(1);
+            assertThat(harness.extractOutputValues())
+                    .last()
+                    .isInstanceOfSatisfying(
+                            Rows.class,
+                            rows -> assertThat(rows.rows()).singleElement().matches(Rows.Row::isRemoved));
+        }
+    }
+}
