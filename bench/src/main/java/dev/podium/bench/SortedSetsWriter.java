@@ -23,12 +23,12 @@ import org.apache.flink.types.RowKind;
 
 /**
  * The SQL peer's sink. It keeps the last write to each row, puts a set's rows in one {@code ZADD} and one {@code ZREM},
- * and pipelines them. It holds rows as long as Podium does when it is busy, and waits for Redis only at a checkpoint or
+ * and pipelines them. It holds rows as long as Podium does behind a backlog, and waits for Redis only at a checkpoint or
  * when much is in flight.
  */
 final class SortedSetsWriter implements SinkWriter<RowData> {
-    private static final long HOLD_MILLIS = 200;
-    private static final int MOST_ROWS_HELD = 50_000;
+    private static final long HOLD_MILLIS = 2000;
+    private static final int MOST_ROWS_HELD = 300_000;
     private static final int MOST_PIPELINES_IN_FLIGHT = 4;
 
     private final Workload workload;
