@@ -53,7 +53,7 @@ final class Servers {
     static synchronized void restartRedisFrom(Path dump) throws IOException {
         Path copy = Files.copy(dump, Path.of(commands().configGet("dir").get("dir"), "dump.rdb"));
         restartRedis(() -> {});
-        await().ignoreExceptions().until(() -> commands().dbsize() > 0);
+        await().pollInSameThread().ignoreExceptions().until(() -> commands().dbsize() > 0);
         Files.delete(copy);
     }
 
