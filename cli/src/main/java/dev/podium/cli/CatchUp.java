@@ -1,33 +1,33 @@
 package dev.podium.cli;
 
-import dev.podium.core.layout.Progress;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import static java.util.Objects.requireNonNullElse;
 
-/** Decides from a series of progress reports that all that had reached Kafka by some instant is in Redis. */
+import dev.podium.reader.RunStatus;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from a series of one run's progress reports that all that had reached Kafka by some instant is in Redis. */
 final class CatchUp {
-    private final long sent;
-    private final Map<String, Long> firstLaterReport = new HashMap<>();
+    private final Instant sent;
+    private @Nullable Instant firstLaterReport;
 
     CatchUp(Instant sent) {
-        this.sent = sent.toEpochMilli();
+        this.sent = sent;
     }
 
-    boolean isShownBy(String run, Progress progress) {
-        if (progress.readsFiles()) {
+    boolean isShownBy(RunStatus status, @Nullable Instant asOf) {
+        if (status.readsFiles()) {
             return true;
         }
-        Long asOf = progress.asOf();
-        Long lag = progress.lag();
-        if (progress.onWallClock()) {
-            return asOf != null && asOf >= sent;
+        if (status.wallClock()) {
+            return asOf != null && !asOf.isBefore(sent);
         }
-        if (progress.writtenAt() < sent || lag == null) {
+        if (status.writtenAt().isBefore(sent) || status.lag() == null) {
             return false;
         }
         // The event clock's asOf says nothing of unread input, and the first later report may rest on an earlier
         // sample.
-        return progress.writtenAt() > firstLaterReport.computeIfAbsent(run, same -> progress.writtenAt()) && lag == 0;
+        firstLaterReport = requireNonNullElse(firstLaterReport, status.writtenAt());
+        return status.writtenAt().isAfter(firstLaterReport) && status.lag() == 0;
     }
 }

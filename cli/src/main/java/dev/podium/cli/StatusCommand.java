@@ -12,13 +12,14 @@ import dev.podium.job.options.RedisOptions;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Podium;
 import dev.podium.reader.RunStatus;
-import dev.podium.sink.RedisAdmin;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,7 +48,7 @@ final class StatusCommand implements Subcommand {
     public int execute(Terminal terminal, Map<String, String> environment) throws InterruptedException {
         Instant asked = Instant.now();
         try (Podium podium = Servers.reachRedis(redis)) {
-            List<String> behind = waits ? await(terminal, asked) : List.of();
+            List<String> behind = waits ? await(terminal, podium, asked) : List.of();
             Names.all(podium).stream()
                     .collect(groupingBy(Declared::run, LinkedHashMap::new, toList()))
                     .values()
@@ -62,30 +63,33 @@ final class StatusCommand implements Subcommand {
     }
 
     /** Returns the jobs that have not caught up in time. */
-    private List<String> await(Terminal terminal, Instant asked) throws InterruptedException {
-        CatchUp catchUp = new CatchUp(asked);
-        try (RedisAdmin admin = RedisAdmin.connect(Servers.redisUri(redis))) {
-            for (boolean first = true; ; first = false) {
-                Map<String, String> jobs = new TreeMap<>();
-                admin.catalog().stream()
-                        .filter(entry -> name == null || name.equals(entry.job()))
-                        .forEach(entry -> jobs.put(entry.run(), entry.job()));
-                List<String> behind = jobs.isEmpty()
-                        ? List.of("the job")
-                        : jobs.entrySet().stream()
-                                .filter(job -> admin.progress(job.getKey())
-                                        .filter(progress -> catchUp.isShownBy(job.getKey(), progress))
-                                        .isEmpty())
-                                .map(job -> "the job " + Text.quoted(job.getValue()))
-                                .toList();
-                if (behind.isEmpty() || Instant.now().isAfter(asked.plus(timeout))) {
-                    return behind;
-                }
-                if (first) {
-                    terminal.note("Waiting for " + String.join(" and ", behind) + " to report progress.");
-                }
-                Thread.sleep(POLL_MILLIS);
+    private List<String> await(Terminal terminal, Podium podium, Instant asked) throws InterruptedException {
+        Map<String, CatchUp> runs = new HashMap<>();
+        for (boolean first = true; ; first = false) {
+            List<Declared> all = podium.declared().stream()
+                    .filter(declared -> name == null || name.equals(declared.job()))
+                    .toList();
+            // A ranking that its run no longer declares has no asOf, so any one of a run's speaks for the run.
+            Set<String> caughtUp = all.stream()
+                    .filter(declared -> declared.status() != null
+                            && runs.computeIfAbsent(declared.run(), run -> new CatchUp(asked))
+                                    .isShownBy(declared.status(), declared.asOf()))
+                    .map(Declared::run)
+                    .collect(Collectors.toSet());
+            List<String> behind = all.isEmpty()
+                    ? List.of("the job")
+                    : all.stream()
+                            .filter(declared -> !caughtUp.contains(declared.run()))
+                            .map(declared -> "the job " + Text.quoted(declared.job()))
+                            .distinct()
+                            .toList();
+            if (behind.isEmpty() || Instant.now().isAfter(asked.plus(timeout))) {
+                return behind;
             }
+            if (first) {
+                terminal.note("Waiting for " + String.join(" and ", behind) + " to report progress.");
+            }
+            Thread.sleep(POLL_MILLIS);
         }
     }
 

@@ -2,11 +2,9 @@ package dev.podium.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.podium.core.layout.Counts;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.layout.Progress;
+import dev.podium.reader.RunStatus;
 import java.time.Instant;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CatchUpTest {
@@ -14,7 +12,16 @@ class CatchUpTest {
 
     private boolean isShownBy(String clock, Long asOf, long writtenAt, Long lag) {
         return catchUp.isShownBy(
-                "run", new Progress(Keys.FORMAT, "job", clock, asOf, writtenAt, lag, Counts.NONE, List.of()));
+                new RunStatus(
+                        clock.equals("wall"),
+                        clock.equals("files"),
+                        Instant.ofEpochMilli(writtenAt),
+                        lag,
+                        0,
+                        0,
+                        0,
+                        Map.of()),
+                asOf == null ? null : Instant.ofEpochMilli(asOf));
     }
 
     @Test

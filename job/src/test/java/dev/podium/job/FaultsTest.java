@@ -69,6 +69,8 @@ class FaultsTest {
                 } else if (fault < 11) {
                     faults.add("crash and rescale");
                     job.crash();
+                    // A job submitted without state cannot know rows whose owner a flush has wiped for its own.
+                    job.replace = checkpoint == null && faults.contains("Redis flush");
                     job.start(declarations, 1 + random.nextInt(3), checkpoint);
                 } else if (fault < 13) {
                     faults.add("Redis restart");

@@ -82,6 +82,21 @@ class RecoveryTest {
     }
 
     @Test
+    void aRestartBeforeTheFirstCheckpointKnowsItsOwnRowsThoughTheCatalogIsLost() throws Exception {
+        Purchase tea = Purchase.of("u", "tea", "2026-01-01");
+        try (LiveJob job =
+                new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
+            topic.send(tea);
+            LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
+            job.failATask();
+            Servers.commands().del(Keys.CATALOG);
+            topic.send(tea);
+            LiveJob.awaitScores(KEY, Map.of("tea", 2.0));
+            assertThat(job.restarts()).isOne();
+        }
+    }
+
+    @Test
     void whileRedisIsFullNoCheckpointCompletesAndThenTheJobCarriesOn() throws Exception {
         try (LiveJob job =
                 new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {

@@ -73,6 +73,7 @@ record Listing(CatalogEntry entry, @Nullable Progress progress) {
         Counts counts = progress.counts();
         return new RunStatus(
                 progress.onWallClock(),
+                progress.readsFiles(),
                 Instant.ofEpochMilli(progress.writtenAt()),
                 progress.lag(),
                 counts.counted(),

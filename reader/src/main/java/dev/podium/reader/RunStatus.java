@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  * What a run last said of itself. Each event that it has read is counted, skipped or rejected.
  *
  * @param wallClock false if {@code now} is the greatest event time
+ * @param readsFiles whether it ends with its input, rather than follows Kafka
  * @param writtenAt when it said so, on the wall clock
- * @param lag how many offsets of Kafka lay beyond its last checkpoint; null for files, or if unknown
+ * @param lag how many offsets of Kafka lay beyond its last checkpoint; null for files, during a refill, or if unknown
  * @param reasons how often each kind of rejection occurred
  */
 public record RunStatus(
         boolean wallClock,
+        boolean readsFiles,
         Instant writtenAt,
         @Nullable Long lag,
         long counted,

@@ -18,6 +18,7 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -91,20 +92,8 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         ledger = new Ledger(store, cache, new Agenda(cache, store, plans), outbox, manifest.now());
 
         Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
-        boolean fresh = manifestState.restored().isEmpty();
-        // --replace is for the start that it was given to. A later restart must not take back what has passed to
-        // another run.
-        boolean starting = fresh || getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
-        Lease lease = Lease.acquire(
-                new RedisTarget(
-                        run.redis().uri(), run.redis().job(), run.redis().replace() && starting),
-                manifest.catalog(run),
-                fresh,
-                store.keyGroups().getStartKeyGroup(),
-                store.keyGroups().getEndKeyGroup(),
-                fail);
         mirror = new Mirror(
-                lease,
+                acquireLease(store.keyGroups(), fail),
                 manifest.dropping(),
                 dropping -> new Resync(store, cache, outbox, plans, dropping, run.redis(), fail),
                 this::emit);
@@ -115,6 +104,22 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         metrics.gauge("cacheBytes", cache::weight);
         metrics.gauge("resyncing", () -> isResyncing() ? 1 : 0);
         schedulePulse(0);
+    }
+
+    private Lease acquireLease(KeyGroupRange keyGroups, Consumer<Throwable> fail) throws InterruptedException {
+        boolean stateless = manifestState.restored().isEmpty();
+        boolean restarted = getRuntimeContext().getTaskInfo().getAttemptNumber() > 0;
+        // A restart must not take back what has passed to another run since --replace was given.
+        boolean replace = run.redis().replace() && (stateless || !restarted);
+        // After a restart, rows without an owner may be the last attempt's own, written as Redis lost the catalog.
+        boolean fresh = stateless && !restarted;
+        return Lease.acquire(
+                new RedisTarget(run.redis().uri(), run.redis().job(), replace),
+                manifest.catalog(run),
+                fresh,
+                keyGroups.getStartKeyGroup(),
+                keyGroups.getEndKeyGroup(),
+                fail);
     }
 
     /** The store sets the key when it needs one, which with the cache in front is seldom. */
