@@ -89,6 +89,7 @@ final class Child<R extends Serializable> implements AutoCloseable {
         scratch.close();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows an exit.
     public static void main(String[] arguments) {
         Logs.toStandardError();
         ProcessHandle.current().parent().ifPresent(parent -> parent.onExit().thenRun(() -> System.exit(1)));

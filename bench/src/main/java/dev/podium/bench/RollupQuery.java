@@ -16,7 +16,8 @@ final class RollupQuery implements Measurement {
     private static final Instant FROM = Instant.parse("2025-01-01T00:00:00Z");
     private static final Instant TO = Instant.parse("2025-02-01T00:00:00Z");
     private static final String USER = "acme";
-    private static final int ITEMS = 10;
+    private static final int ITEMS = 20;
+    private static final int TARGET_MILLIS = 50;
     private static final long CELLS = Duration.between(FROM, TO).toHours() * ITEMS;
 
     private static final Orders MONTH = action -> LongStream.range(0, CELLS)
@@ -46,7 +47,8 @@ final class RollupQuery implements Measurement {
             double millis = Child.call("rollup", new Querying(redis.uri())) / 1e3;
             report.add(
                     "A month of an hourly rollup, grouped by item",
-                    Report.decimal(millis) + " ms for " + Report.whole((double) CELLS) + " cells");
+                    Report.decimal(millis) + " ms for " + Report.whole((double) CELLS) + " cells",
+                    new Target("under " + TARGET_MILLIS + " ms", millis < TARGET_MILLIS));
             report.numbers("rollup").put("millis", millis).put("cells", CELLS);
         }
     }
