@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** A month of one user's hourly rollup, in which each of ten items was ordered in every hour, grouped by item. */
+/** A month of one user's hourly rollup, in which each of twenty items was ordered in every hour, grouped by item. */
 final class RollupQuery implements Measurement {
     private static final Instant FROM = Instant.parse("2025-01-01T00:00:00Z");
     private static final Instant TO = Instant.parse("2025-02-01T00:00:00Z");
