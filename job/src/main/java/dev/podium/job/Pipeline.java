@@ -47,6 +47,7 @@ public final class Pipeline {
                 Map.entry("restart-strategy.type", "exponential-delay"),
                 Map.entry("restart-strategy.exponential-delay.max-backoff", "15s"),
                 Map.entry("pipeline.max-parallelism", "128"),
+                Map.entry("state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION"),
                 Map.entry("state.backend.rocksdb.use-bloom-filter", "true"),
                 Map.entry("state.backend.rocksdb.options-factory", RocksTuning.class.getName())));
     }
@@ -90,7 +91,7 @@ public final class Pipeline {
         for (Table table : declarations.tables()) {
             if (table.schema().hasIdentity()) {
                 instructions = instructions.union(parsed.getSideOutput(ParseOperator.changes(table))
-                        .keyBy(EdgeChange::identity, RecordType.KEY)
+                        .keyBy(EdgeChange::stem, RecordType.KEY)
                         .transform(
                                 "Edges of " + table.fullName(),
                                 Instruction.type(),

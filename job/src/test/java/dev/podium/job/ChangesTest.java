@@ -5,6 +5,7 @@ import static dev.podium.job.Purchase.millis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.job.clock.Clock;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -92,11 +93,24 @@ class ChangesTest {
             job.send(TEA.edge(1, 1), TEA.edge(2, 1));
             job.settleAt(millis("2026-01-05"));
             job.send(TEA.edge(2, 1));
+            job.restore();
             job.settleAt(millis("2026-01-07"));
             job.send(change("DELETE", 1, 0), TEA.edge(2, 1));
             assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 2.0));
             job.send(TEA.edge(1, 1));
             assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 3.0));
+        }
+    }
+
+    @Test
+    void edgesThatShareAStemAreKeptApart() throws Exception {
+        try (Stages job = job("type: MULTI_EDGE")) {
+            for (String id : List.of("a", "a1", "a2", "a11", "1", "11", "é1")) {
+                job.send(TEA.with("id", id));
+            }
+            job.restore();
+            job.send(TEA.with("id", "a"), TEA.with("id", "a11"), change("DELETE", 1, 1));
+            assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 6.0));
         }
     }
 

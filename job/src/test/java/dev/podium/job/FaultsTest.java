@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.core.declaration.Declarations;
 import dev.podium.job.clock.Clock;
-import dev.podium.job.rows.RowOperator;
+import dev.podium.job.run.CacheSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -38,7 +38,7 @@ class FaultsTest {
             Declarations declarations = Shop.everything(topic.name, changes ? "MULTI_EDGE" : "IMMUTABLE_EDGE");
             List<Purchase> purchases = Shop.purchases(random, 400);
             List<Purchase> events = changes ? Shop.withChanges(random, purchases) : purchases;
-            job.settings.setString(RowOperator.CACHE_SIZE.key(), random.nextBoolean() ? "50k" : "32m");
+            job.settings.setString(CacheSize.OPTION.key(), random.nextBoolean() ? "50k" : "32m");
             job.start(declarations, 1 + random.nextInt(3), null);
             List<Purchase> sent = new ArrayList<>();
             List<String> faults = new ArrayList<>();

@@ -18,6 +18,7 @@ import dev.podium.job.progress.Report;
 import dev.podium.job.route.Instruction;
 import dev.podium.job.rows.RowOperator;
 import dev.podium.job.rows.WriteWire;
+import dev.podium.job.run.CacheSize;
 import dev.podium.job.run.Run;
 import dev.podium.job.source.Message;
 import dev.podium.sink.RedisTarget;
@@ -97,6 +98,7 @@ final class Stages implements AutoCloseable {
         wallTime = millis;
         parse.setProcessingTime(millis);
         forward();
+        edges.setProcessingTime(millis);
         edges.setStateTtlProcessingTime(millis);
         rows.setProcessingTime(millis);
         forward();
@@ -221,14 +223,15 @@ final class Stages implements AutoCloseable {
                 0);
         edges = new KeyedOneInputStreamOperatorTestHarness<>(
                 new EdgeOperator(declared, declared.tables().get(0)),
-                EdgeChange::identity,
+                EdgeChange::stem,
                 RecordType.KEY,
                 KEY_GROUPS,
                 1,
                 0);
         rows = new KeyedOneInputStreamOperatorTestHarness<>(
                 new RowOperator(run), Instruction::key, RecordType.KEY, KEY_GROUPS, 1, 0);
-        rows.getEnvironment().getJobConfiguration().setString(RowOperator.CACHE_SIZE.key(), cacheSize);
+        edges.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
+        rows.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
         start(parse, Instruction.type(), state == null ? null : state.get(0));
         start(edges, Instruction.type(), state == null ? null : state.get(1));
         start(rows, WriteWire.TYPE, state == null ? null : state.get(2));

@@ -39,6 +39,11 @@ final class View {
         }
     }
 
+    void clear() {
+        sets.clear();
+        hashes.clear();
+    }
+
     /** Null removes. */
     void put(String key, String member, Double score, String entry) {
         set(sets, key, member, score);

@@ -87,36 +87,36 @@ class WindowsTest {
                 job.send(Purchase.of("u", "tea", millis("2026-01-01") + i));
             }
             assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 200.0));
-            assertThat(job.storedValues()).as("a row and a page").isEqualTo(2);
+            assertThat(job.storedValues()).as("a block and a page").isEqualTo(2);
         }
     }
 
     @Test
-    void behindABacklogRowsAreHeldForTwoSecondsOrUntilItEnds() throws Exception {
+    void behindABacklogRowsAreHeldForFiveSecondsOrUntilItEnds() throws Exception {
         long start = millis("2026-01-01");
         try (Stages job = new Stages(THREE_DAYS, Clock.WALL, start)) {
             job.settleAt(start + 100);
             job.setBacklog(true);
             job.offer(List.of(Purchase.of("u", "tea", start)));
-            job.setWallTime(start + 1000);
+            job.setWallTime(start + 4000);
             assertThat(job.view.lines()).isEmpty();
-            job.setWallTime(start + 2100);
+            job.setWallTime(start + 5100);
             assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 1.0));
 
             job.offer(List.of(Purchase.of("u", "tea", start)));
             job.setBacklog(false);
-            job.setWallTime(start + 2200);
+            job.setWallTime(start + 5200);
             assertThat(job.view.scores(KEY)).isEqualTo(Map.of("tea", 2.0));
         }
     }
 
     @Test
-    void largeRowsAreSentAsSoonAsTheyFillTheOutbox() throws Exception {
+    void largeRowsAreSentAsSoonAsTheyFillTheCache() throws Exception {
         try (Stages job = new Stages(THREE_DAYS, Clock.WALL, millis("2026-01-01"), "1m")) {
             job.offer(IntStream.range(0, 20)
                     .mapToObj(item -> Purchase.of("u", "i" + item, "2026-01-01").with("brand", "b".repeat(100_000)))
                     .toList());
-            assertThat(job.view.scores(KEY)).hasSizeGreaterThanOrEqualTo(15);
+            assertThat(job.view.scores(KEY)).hasSizeGreaterThanOrEqualTo(10);
         }
     }
 
@@ -171,7 +171,9 @@ class WindowsTest {
                 }
             }
             assertThat(job.view.scores(KEY)).isEmpty();
-            assertThat(job.storedValues()).as("the rows of all time").isEqualTo(12);
+            assertThat(job.storedValues())
+                    .as("the block with the rows of all time")
+                    .isOne();
             assertThat(job.timers()).isZero();
         }
     }

@@ -6,16 +6,17 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Bytes that nobody changes, compared by content. The hash picks key groups and shards, so it must never change. */
+/** Bytes that nobody changes, compared by content. The hashes pick key groups, shards, blocks and pages, so they must never change. */
 public final class Bytes implements Comparable<Bytes> {
     public static final Bytes EMPTY = new Bytes(new byte[0]);
 
     private final byte[] array;
-    private final int hash;
+
+    /** 0 until it is first asked for. */
+    private int hash;
 
     public Bytes(byte[] array) {
         this.array = array;
-        this.hash = Arrays.hashCode(array);
     }
 
     public static Bytes of(String text) {
@@ -37,12 +38,25 @@ public final class Bytes implements Comparable<Bytes> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Bytes bytes && hash == bytes.hash && Arrays.equals(array, bytes.array);
+        return other instanceof Bytes bytes && Arrays.equals(array, bytes.array);
     }
 
     @Override
     public int hashCode() {
+        if (hash == 0) {
+            hash = Arrays.hashCode(array);
+        }
         return hash;
+    }
+
+    /** A second hash, every bit of which depends on every byte: FNV-1a, then mixed. */
+    public long spread() {
+        long spread = 0xcbf29ce484222325L;
+        for (byte next : array) {
+            spread = (spread ^ (next & 0xff)) * 0x100000001b3L;
+        }
+        spread = (spread ^ (spread >>> 32)) * 0x9e3779b97f4a7c15L;
+        return spread ^ (spread >>> 32);
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the parts that an {@link Encoder} wrote, in the same order. */
 public final class Decoder {
     private final byte[] buffer;
+    private final int end;
     private int position;
 
     public Decoder(Bytes bytes) {
@@ -17,7 +18,13 @@ public final class Decoder {
     }
 
     public Decoder(byte[] buffer) {
+        this(buffer, 0, buffer.length);
+    }
+
+    Decoder(byte[] buffer, int start, int end) {
         this.buffer = buffer;
+        this.position = start;
+        this.end = end;
     }
 
     public long count() {
@@ -31,9 +38,9 @@ public final class Decoder {
         }
     }
 
-    /** A count that is a size, an index or a tag. */
+    /** A count that is a size or an index. Nearly all take one byte, and then need no loop. */
     public int size() {
-        return Math.toIntExact(count());
+        return buffer[position] >= 0 ? buffer[position++] : Math.toIntExact(count());
     }
 
     public long number() {
@@ -42,11 +49,8 @@ public final class Decoder {
     }
 
     public long fixed() {
-        long number = 0;
-        for (int i = 0; i < Long.BYTES; i++) {
-            number = number << 8 | (buffer[position++] & 0xff);
-        }
-        return number ^ Long.MIN_VALUE;
+        position += Long.BYTES;
+        return (long) Encoder.LONGS.get(buffer, position - Long.BYTES) ^ Long.MIN_VALUE;
     }
 
     public byte[] raw(int length) {
@@ -55,7 +59,7 @@ public final class Decoder {
     }
 
     public byte[] rest() {
-        return raw(buffer.length - position);
+        return raw(end - position);
     }
 
     public byte[] bytes() {
@@ -80,5 +84,20 @@ public final class Decoder {
         long head = number();
         int scale = (int) (head >> 1);
         return (head & 1) == 0 ? BigDecimal.valueOf(number(), scale) : new BigDecimal(new BigInteger(bytes()), scale);
+    }
+
+    int position() {
+        return position;
+    }
+
+    void skipBytes() {
+        int length = size();
+        position += length;
+    }
+
+    /** Whether {@link #bytes} would give these. */
+    boolean startsWithBytes(byte[] bytes) {
+        return size() == bytes.length
+                && Arrays.equals(buffer, position, position + bytes.length, bytes, 0, bytes.length);
     }
 }

@@ -3,7 +3,10 @@ package dev.podium.job.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +21,12 @@ import org.jspecify.annotations.Nullable;
  * bytes    count(length) content
  * optional count(0) for null, else count(length + 1) content; text is UTF-8
  * decimal  number(scale * 2) number(unscaled), or number(scale * 2 + 1) bytes(unscaled, two's complement)
+ * packed   the entries of a {@link PackedMap}, to the end
  * </pre>
  */
 public final class Encoder {
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     private static final int LONG_DIGITS = 18;
 
     private byte[] buffer = new byte[128];
@@ -28,12 +34,14 @@ public final class Encoder {
 
     public Encoder count(long count) {
         reserve(10);
-        long rest = count;
-        while ((rest & ~0x7fL) != 0) {
-            buffer[length++] = (byte) (rest | 0x80);
-            rest >>>= 7;
-        }
-        buffer[length++] = (byte) rest;
+        length = putCount(count, buffer, length);
+        return this;
+    }
+
+    /** A count that is a size or an index. Nearly all take one byte, and then need no loop. */
+    public Encoder size(int size) {
+        reserve(5);
+        length = putSize(size, buffer, length);
         return this;
     }
 
@@ -43,26 +51,29 @@ public final class Encoder {
 
     public Encoder fixed(long number) {
         reserve(Long.BYTES);
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            buffer[length++] = (byte) ((number ^ Long.MIN_VALUE) >>> shift);
-        }
+        LONGS.set(buffer, length, number ^ Long.MIN_VALUE);
+        length += Long.BYTES;
         return this;
     }
 
     /** With no length, so only the last part or one of known size can be raw. */
     public Encoder raw(byte[] bytes) {
-        reserve(bytes.length);
-        System.arraycopy(bytes, 0, buffer, length, bytes.length);
-        length += bytes.length;
+        return raw(bytes, bytes.length);
+    }
+
+    Encoder raw(byte[] bytes, int count) {
+        reserve(count);
+        System.arraycopy(bytes, 0, buffer, length, count);
+        length += count;
         return this;
     }
 
     public Encoder bytes(byte[] bytes) {
-        return count(bytes.length).raw(bytes);
+        return size(bytes.length).raw(bytes);
     }
 
     public Encoder optional(byte @Nullable [] bytes) {
-        return bytes == null ? count(0) : count(bytes.length + 1L).raw(bytes);
+        return bytes == null ? size(0) : size(bytes.length + 1).raw(bytes);
     }
 
     public Encoder text(@Nullable String text) {
@@ -89,6 +100,47 @@ public final class Encoder {
         out.writeInt(length);
         out.write(buffer, 0, length);
         length = 0;
+    }
+
+    int length() {
+        return length;
+    }
+
+    /** As {@link #take}, but into an array, in the form of {@link #bytes}. */
+    void drainAsBytes(byte[] target, int at) {
+        putBytes(buffer, length, target, at);
+        length = 0;
+    }
+
+    /** How much room {@link #bytes} takes for content of this length. */
+    static int lengthAsBytes(int length) {
+        return (Integer.SIZE - Integer.numberOfLeadingZeros(length | 1) + 6) / 7 + length;
+    }
+
+    /** Returns where they end. */
+    static int putBytes(byte[] bytes, int count, byte[] target, int at) {
+        int start = putSize(count, target, at);
+        System.arraycopy(bytes, 0, target, start, count);
+        return start + count;
+    }
+
+    private static int putSize(int size, byte[] target, int at) {
+        if (size > Byte.MAX_VALUE) {
+            return putCount(size, target, at);
+        }
+        target[at] = (byte) size;
+        return at + 1;
+    }
+
+    private static int putCount(long count, byte[] target, int at) {
+        int next = at;
+        long rest = count;
+        while ((rest & ~0x7fL) != 0) {
+            target[next++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        target[next++] = (byte) rest;
+        return next;
     }
 
     private void reserve(int more) {

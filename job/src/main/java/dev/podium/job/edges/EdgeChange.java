@@ -1,5 +1,6 @@
 package dev.podium.job.edges;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.event.Event;
@@ -17,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One event on its way to its edge.
  *
+ * @param stem the identity without its last digit, if it ends in one. It is the key; see {@link EdgeStore}
+ * @param ending the rest of the identity
  * @param values in the order of the table's fields; null where the event does not name one
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record EdgeChange(
-        Bytes identity,
+        Bytes stem,
+        Bytes ending,
         Event.Type type,
         @Nullable Long version,
         Arrival arrival,
@@ -29,8 +33,12 @@ public record EdgeChange(
     public static final TypeInformation<EdgeChange> TYPE = RecordType.of(EdgeChange.class, new ChangeWire());
 
     public static EdgeChange of(Event event, Arrival arrival) {
+        byte[] identity = requireNonNull(event.identity()).getBytes(UTF_8);
+        int last = identity.length - 1;
+        int cut = identity[last] >= '0' && identity[last] <= '9' ? last : identity.length;
         return new EdgeChange(
-                Bytes.of(requireNonNull(event.identity())),
+                new Bytes(Arrays.copyOf(identity, cut)),
+                new Bytes(Arrays.copyOfRange(identity, cut, identity.length)),
                 event.type(),
                 event.version(),
                 arrival,
@@ -43,12 +51,15 @@ public record EdgeChange(
 
         @Override
         public void write(EdgeChange change, Encoder out) {
-            out.bytes(change.identity.array()).count(TYPES.indexOf(change.type)).count(change.version == null ? 0 : 1);
+            out.bytes(change.stem.array())
+                    .bytes(change.ending.array())
+                    .size(TYPES.indexOf(change.type))
+                    .size(change.version == null ? 0 : 1);
             if (change.version != null) {
                 out.number(change.version);
             }
             change.arrival.write(out);
-            out.count(change.values.length);
+            out.size(change.values.length);
             for (String value : change.values) {
                 out.text(value);
             }
@@ -57,6 +68,7 @@ public record EdgeChange(
         @Override
         public EdgeChange read(Decoder in) {
             EdgeChange change = new EdgeChange(
+                    new Bytes(in.bytes()),
                     new Bytes(in.bytes()),
                     TYPES.get(in.size()),
                     in.size() == 0 ? null : in.number(),

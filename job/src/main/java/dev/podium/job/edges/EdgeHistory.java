@@ -3,7 +3,6 @@ package dev.podium.job.edges;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.event.Event;
-import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.route.Arrival;
@@ -79,28 +78,27 @@ final class EdgeHistory {
     }
 
     /** {@code slots} gives the field of each stored place, or -1 for one that is no longer needed. */
-    Bytes encode(Encoder out, int[] slots) {
-        write(base, out.count(live ? 1 : 0));
+    Encoder write(Encoder out, int[] slots) {
+        write(base, out.size(live ? 1 : 0));
         out.number(greatestVersion);
         if (base != null && changed.equals(base.arrival)) {
-            out.count(0);
+            out.size(0);
         } else {
-            changed.write(out.count(1));
+            changed.write(out.size(1));
         }
-        out.count(slots.length);
+        out.size(slots.length);
         for (int slot : slots) {
             write(slot < 0 ? null : updates[slot], out.text(slot < 0 ? null : values[slot]));
         }
-        return out.take();
+        return out;
     }
 
-    static EdgeHistory decode(Bytes stored, int[] slots, int fields) {
-        Decoder in = new Decoder(stored);
+    static EdgeHistory read(Decoder in, int[] slots, int fields) {
         EdgeHistory history = new EdgeHistory(fields);
-        history.live = in.count() == 1;
+        history.live = in.size() == 1;
         history.base = readStamp(in);
         history.greatestVersion = in.number();
-        history.changed = in.count() == 0 ? requireNonNull(history.base).arrival : Arrival.read(in);
+        history.changed = in.size() == 0 ? requireNonNull(history.base).arrival : Arrival.read(in);
         for (int place = 0, places = in.size(); place < places; place++) {
             String value = in.text();
             Stamp update = readStamp(in);
@@ -114,13 +112,13 @@ final class EdgeHistory {
 
     private static void write(@Nullable Stamp stamp, Encoder out) {
         if (stamp == null) {
-            out.count(0);
+            out.size(0);
         } else {
-            stamp.arrival.write(out.count(1).number(stamp.version));
+            stamp.arrival.write(out.size(1).number(stamp.version));
         }
     }
 
     private static @Nullable Stamp readStamp(Decoder in) {
-        return in.count() == 0 ? null : new Stamp(in.number(), Arrival.read(in));
+        return in.size() == 0 ? null : new Stamp(in.number(), Arrival.read(in));
     }
 }

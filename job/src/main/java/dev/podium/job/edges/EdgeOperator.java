@@ -3,21 +3,16 @@ package dev.podium.job.edges;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.event.Edge;
-import dev.podium.job.codec.Bytes;
-import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.SharedState;
-import dev.podium.job.codec.StateSerializer;
 import dev.podium.job.route.Arrival;
 import dev.podium.job.route.Instruction;
 import dev.podium.job.route.Router;
+import dev.podium.job.run.CacheSize;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.state.StateTtlConfig;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -31,6 +26,9 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
         implements OneInputStreamOperator<EdgeChange, Instruction> {
     private static final long serialVersionUID = 1L;
 
+    /** The cache is written back at every checkpoint, and is there only to gather neighbours, so it stays small. */
+    private static final long MOST_CACHE_BYTES = 4 << 20;
+
     private final Declarations declarations;
     private final String database;
     private final String tableName;
@@ -39,9 +37,8 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
     private transient Layout layout;
     private transient int[] slots;
     private transient int fields;
-    private transient ValueState<Bytes> edges;
+    private transient EdgeStore edges;
     private transient Router router;
-    private transient Encoder encoder;
 
     /** The order in which edges store their fields. It outlives the rankings that needed them. */
     private record Layout(List<String> fields) {}
@@ -62,25 +59,29 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
         slots = layout.fields.stream().mapToInt(needed::indexOf).toArray();
         fields = needed.size();
         router = new Router(table);
-        encoder = new Encoder();
+        edges = new EdgeStore(
+                this,
+                context.getKeyedStateStore(),
+                table.schema().retention(),
+                Math.min(MOST_CACHE_BYTES, CacheSize.bytes(this)));
+    }
 
-        ValueStateDescriptor<Bytes> descriptor = new ValueStateDescriptor<>("edges", StateSerializer.ANY_LENGTH);
-        Duration retention = table.schema().retention();
-        if (retention != null) {
-            descriptor.enableTimeToLive(
-                    StateTtlConfig.newBuilder(retention).neverReturnExpired().build());
-        }
-        edges = context.getKeyedStateStore().getState(descriptor);
+    /** The store sets the key when it needs one. */
+    @Override
+    public boolean hasKeyContext1() {
+        return false;
     }
 
     @Override
     public void processElement(StreamRecord<EdgeChange> record) throws IOException {
-        Bytes stored = edges.value();
-        EdgeHistory history = stored == null ? new EdgeHistory(fields) : EdgeHistory.decode(stored, slots, fields);
+        EdgeChange change = record.getValue();
+        long wallTime = getProcessingTimeService().getCurrentProcessingTime();
+        Decoder stored = edges.read(change, wallTime);
+        EdgeHistory history = stored == null ? new EdgeHistory(fields) : EdgeHistory.read(stored, slots, fields);
         @Nullable String[] before = history.liveValues();
         Arrival arrivedBefore = history.changed();
-        history.apply(record.getValue());
-        edges.update(history.encode(encoder, slots));
+        history.apply(change);
+        edges.write(change, wallTime, history, slots);
         @Nullable String[] after = history.liveValues();
         if (!Arrays.equals(before, after)) {
             tell(
@@ -107,6 +108,7 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        edges.writeBackAll();
         layoutState.store(layout);
     }
 }

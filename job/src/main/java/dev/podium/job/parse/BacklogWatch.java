@@ -1,19 +1,24 @@
 package dev.podium.job.parse;
 
+import dev.podium.job.source.Message;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * Tells when the source's task has a backlog: it has had next to no idle time for a while. Its events are then stale
- * already, so later stages may trade a little more delay for throughput.
+ * Tells when the source's task has a backlog: it has had next to no idle time for a while, and what it reads is old. Its
+ * events are then stale already, so later stages may trade a little more delay for throughput.
  */
 final class BacklogWatch {
     static final long PERIOD_MILLIS = 250;
+
+    /** A pause or a burst keeps the task busy too, and must not add to the delay. */
+    private static final long STALE_MILLIS = 5000;
 
     private final LongSupplier idleMillis;
     private final Consumer<Boolean> onChange;
     private long idleBefore;
     private long messages;
+    private long lastTimestamp;
     private boolean backlog;
     private boolean told;
 
@@ -23,15 +28,17 @@ final class BacklogWatch {
         this.onChange = onChange;
     }
 
-    void countMessage() {
+    void count(Message message) {
+        lastTimestamp = message.timestamp();
         messages++;
     }
 
     /** To be called once a period. */
-    void check() {
+    void check(long wallTime) {
         long idle = idleMillis.getAsLong();
         // A task that is held up by the next stage reads nothing, and is not idle either.
-        boolean now = idle - idleBefore < PERIOD_MILLIS / 10 && (backlog || messages > PERIOD_MILLIS);
+        boolean busy = idle - idleBefore < PERIOD_MILLIS / 10 && (backlog || messages > PERIOD_MILLIS);
+        boolean now = busy && lastTimestamp < wallTime - STALE_MILLIS;
         idleBefore = idle;
         messages = 0;
         // Flink ends a backlog downstream only once every subtask has spoken.

@@ -112,7 +112,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     }
 
     private void watchBacklog() {
-        backlog.check();
+        backlog.check(getProcessingTimeService().getCurrentProcessingTime());
         after(BacklogWatch.PERIOD_MILLIS, this::watchBacklog);
     }
 
@@ -129,7 +129,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     @Override
     public void processElement(StreamRecord<Message> record) {
         Message message = record.getValue();
-        backlog.countMessage();
+        backlog.count(message);
         Arrival arrival = partitions.arrive(message);
         EventParser parser = parsers.get(message.topic());
         try {

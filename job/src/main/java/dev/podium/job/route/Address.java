@@ -35,7 +35,7 @@ public record Address(Bytes key, Bytes row) {
                 .take();
         int shard = shards == 1 ? 0 : (int) ((row.hashCode() * 0x9e3779b97f4a7c15L) >>> 33) % shards;
         return new Address(
-                encoder.count(tag).count(shard).raw(entity.getBytes(UTF_8)).take(), row);
+                encoder.count(tag).size(shard).raw(entity.getBytes(UTF_8)).take(), row);
     }
 
     public static long tagOf(Bytes key) {
@@ -45,7 +45,7 @@ public record Address(Bytes key, Bytes row) {
     public static byte[] entityOf(Bytes key) {
         Decoder in = new Decoder(key);
         in.count();
-        in.count();
+        in.size();
         return in.rest();
     }
 }

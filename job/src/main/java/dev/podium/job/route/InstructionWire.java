@@ -16,11 +16,11 @@ final class InstructionWire implements Wire<Instruction> {
     public void write(Instruction instruction, Encoder out) {
         out.bytes(instruction.key().array());
         if (instruction instanceof Instruction.Add add) {
-            add.delta().write(out.count(ADD).bytes(add.row().array()).fixed(add.time()));
+            add.delta().write(out.size(ADD).bytes(add.row().array()).fixed(add.time()));
         } else if (instruction instanceof Instruction.Recompute recompute) {
-            out.count(RECOMPUTE).bytes(recompute.row().array());
+            out.size(RECOMPUTE).bytes(recompute.row().array());
         } else if (instruction instanceof Instruction.Tick tick) {
-            out.count(TICK).fixed(tick.time());
+            out.size(TICK).fixed(tick.time());
         }
     }
 

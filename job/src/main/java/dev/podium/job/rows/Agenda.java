@@ -1,6 +1,7 @@
 package dev.podium.job.rows;
 
 import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Encoder;
 import java.io.IOException;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class Agenda {
     private final Cache cache;
     private final Store store;
     private final Plans plans;
+    private final Encoder encoder = new Encoder();
 
     Agenda(Cache cache, Store store, Plans plans) {
         this.cache = cache;
@@ -26,18 +28,18 @@ final class Agenda {
     }
 
     void defer(Shard shard, long due, Entry entry) throws IOException {
-        int hash = entry.mergeHash(shard.plan.keepsCandidates);
+        Bytes key = entry.key(encoder, shard.plan.keepsCandidates);
         Page.Id id = new Page.Id(due, 0);
         for (int depth = 0; ; depth++) {
             Page page = cache.page(shard, id);
             int before = page.weight();
-            if (page.add(entry, hash)) {
+            if (page.add(key, entry.delta(), encoder)) {
                 cache.changed(shard, page.weight() - before);
                 return;
             }
             // Past the hash's own bits, entries that share it simply fill one page after another.
             id = depth < DEEPEST
-                    ? id.child((int) ((hash * 0x9e3779b97f4a7c15L) << (4 * depth) >>> 60))
+                    ? id.child((int) (key.spread() << (4 * depth) >>> 60))
                     : new Page.Id(due, id.number() + 1);
         }
     }

@@ -13,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A write-back cache in front of the {@link Store}, bounded by an estimate of its bytes on the heap.
  *
- * <p>Whole keys are written back and evicted, and only between instructions. So whoever holds a shard, row or page
+ * <p>Whole keys are written back and evicted, and only between instructions. So whoever holds a shard, block or page
  * during one can rely on it.
  */
 final class Cache {
     private final Store store;
     private final Plans plans;
+    private final Outbox outbox;
     private final long capacity;
     private final Map<Bytes, Shard> shards = new LinkedHashMap<>(1024, 0.75f, true);
 
@@ -31,31 +32,32 @@ final class Cache {
     private long weight;
     private long wallTime;
 
-    Cache(Store store, Plans plans, long capacity) {
+    Cache(Store store, Plans plans, Outbox outbox, long capacity) {
+        this.outbox = outbox;
         this.store = store;
         this.plans = plans;
         this.capacity = capacity;
     }
 
-    Shard shard(Bytes key) {
+    Shard shard(Bytes key) throws IOException {
         Shard shard = shards.get(key);
         if (shard == null) {
             shard = new Shard(key, plans.of(key));
             shards.put(key, shard);
             grow(shard, Shard.BYTES_ON_HEAP + key.length());
+            block(shard, 0);
         }
         return shard;
     }
 
-    Row row(Shard shard, Bytes name) throws IOException {
-        Row row = shard.rows.get(name);
-        if (row == null) {
-            row = store.readRow(shard, name);
-            row.inRedis = shard.plan.isShown(row);
-            shard.rows.put(name, row);
-            grow(shard, row.weight());
+    Block block(Shard shard, int number) throws IOException {
+        Block block = shard.blocks.get(number);
+        if (block == null) {
+            block = store.readBlock(shard, number);
+            shard.blocks.put(number, block);
+            grow(shard, block.weight());
         }
-        return row;
+        return block;
     }
 
     /** An empty one if there is none yet, which the caller must then fill. */
@@ -72,10 +74,10 @@ final class Cache {
         return page;
     }
 
-    void changed(Shard shard, Row row, int grownBy) {
-        if (!row.dirty) {
-            row.dirty = true;
-            shard.dirtyRows.add(row);
+    void changed(Shard shard, Block block, int grownBy) {
+        if (!block.dirty) {
+            block.dirty = true;
+            shard.dirtyBlocks.add(block);
         }
         changed(shard, grownBy);
     }
@@ -112,11 +114,10 @@ final class Cache {
     void trim() throws IOException {
         while (weight > capacity) {
             Shard eldest = shards.values().iterator().next();
+            outbox.flush(eldest);
             writeBack(eldest);
             shards.remove(eldest.key);
             weight -= eldest.weight;
-            // The outbox may hold the shard a little longer.
-            eldest.rows.clear();
         }
     }
 
@@ -142,12 +143,12 @@ final class Cache {
     }
 
     private int writeBack(Shard shard) throws IOException {
-        int values = shard.dirtyRows.size() + shard.pages.size();
-        for (Row row : shard.dirtyRows) {
-            store.write(shard, row);
-            row.dirty = false;
+        int values = shard.dirtyBlocks.size() + shard.pages.size();
+        for (Block block : shard.dirtyBlocks) {
+            store.write(shard, block);
+            block.dirty = false;
         }
-        shard.dirtyRows.clear();
+        shard.dirtyBlocks.clear();
         for (Page page : List.copyOf(shard.pages.values())) {
             if (page.dirty) {
                 store.write(page);

@@ -3,12 +3,16 @@ package dev.podium.job.rows;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
+import dev.podium.job.route.Candidate;
 import dev.podium.job.route.Delta;
 import java.util.List;
-import java.util.Objects;
 
 /**
- * Something that is due to happen to a row.
+ * Something that is due to happen to a row. Entries with the same key merge by adding their deltas.
+ *
+ * <pre>
+ * key = bytes(row) count(action) number(instant) raw(the candidate's stamp, if the row keeps candidates apart)
+ * </pre>
  *
  * @param instant for {@code ENTER} the bucket; for {@code DEPART} the last leaving to apply; else 0
  */
@@ -25,34 +29,15 @@ record Entry(Bytes row, Action action, long instant, Delta delta) {
     }
 
     private static final List<Action> ACTIONS = List.of(Action.values());
-    private static final int BYTES_ON_HEAP = 120;
 
-    /** Equal for entries that {@link #mergesWith} each other. */
-    int mergeHash(boolean byCandidate) {
-        return (row.hashCode() * 31 + Long.hashCode(instant)) * 31
-                + (byCandidate ? Objects.hashCode(delta.candidate()) : 0);
+    static Entry of(Bytes key, Delta delta) {
+        Decoder in = new Decoder(key);
+        return new Entry(new Bytes(in.bytes()), ACTIONS.get(in.size()), in.number(), delta);
     }
 
-    boolean mergesWith(Entry other, boolean byCandidate) {
-        return action == other.action
-                && instant == other.instant
-                && row.equals(other.row)
-                && (!byCandidate || Objects.equals(delta.candidate(), other.delta.candidate()));
-    }
-
-    Entry plus(Entry other) {
-        return new Entry(row, action, instant, delta.plus(other.delta));
-    }
-
-    int weight() {
-        return BYTES_ON_HEAP + row.length() + Row.weight(delta.candidate());
-    }
-
-    void write(Encoder out) {
-        delta.write(out.bytes(row.array()).count(ACTIONS.indexOf(action)).number(instant));
-    }
-
-    static Entry read(Decoder in) {
-        return new Entry(new Bytes(in.bytes()), ACTIONS.get(in.size()), in.number(), Delta.read(in));
+    Bytes key(Encoder out, boolean byCandidate) {
+        out.bytes(row.array()).size(ACTIONS.indexOf(action)).number(instant);
+        Candidate candidate = delta.candidate();
+        return (byCandidate && candidate != null ? out.raw(candidate.stamp().array()) : out).take();
     }
 }

@@ -19,16 +19,16 @@ import dev.podium.job.route.Instruction;
 final class Ledger {
     private final Cache cache;
     private final Agenda agenda;
-    private final Outbox outbox;
+    private final RowTable rows;
     private final Candidates candidates;
     private final Departures departures;
     private long now;
     private long refreshedTo = Long.MIN_VALUE;
 
-    Ledger(Store store, Cache cache, Agenda agenda, Outbox outbox, long now) {
+    Ledger(Store store, Cache cache, Agenda agenda, RowTable rows, long now) {
         this.cache = cache;
         this.agenda = agenda;
-        this.outbox = outbox;
+        this.rows = rows;
         this.candidates = new Candidates(store);
         this.departures = new Departures(store);
         this.now = now;
@@ -50,7 +50,7 @@ final class Ledger {
 
     void add(Shard shard, Instruction.Add add) throws Exception {
         if (!(shard.plan.refresh instanceof Refresh.OnTime)) {
-            depart(shard, cache.row(shard, add.row()), now);
+            depart(shard, add.row(), now);
         }
         Plan.Placement bucket = shard.plan.place(add.time());
         for (Span span : bucket.spans()) {
@@ -65,9 +65,8 @@ final class Ledger {
 
     /** Brings a row up to now, and has it written to Redis whatever Redis is thought to have. */
     void recompute(Shard shard, Bytes name) throws Exception {
-        Row row = cache.row(shard, name);
-        depart(shard, row, now);
-        outbox.force(shard, row);
+        depart(shard, name, now);
+        rows.resend(shard, rows.get(shard, name));
     }
 
     /** Applies about so many of the entries that are due. Returns whether none is left. */
@@ -78,10 +77,10 @@ final class Ledger {
                 refreshedTo = now;
                 return true;
             }
-            for (Entry entry : page.entries()) {
-                apply(page, entry);
+            for (int place = 0; place < page.entries.size(); place++) {
+                apply(page, page.entry(place));
             }
-            applied += page.entries().size();
+            applied += page.entries.size();
             cache.trim();
         }
         return false;
@@ -90,8 +89,12 @@ final class Ledger {
     private void apply(Page page, Entry entry) throws Exception {
         Shard shard = page.shard;
         switch (entry.action()) {
-            case LEAVE -> change(shard, cache.row(shard, entry.row()), entry.delta());
-            case DEPART -> depart(shard, cache.row(shard, entry.row()), entry.instant());
+            case LEAVE -> {
+                Row row = rows.get(shard, entry.row());
+                change(shard, row, entry.delta());
+                rows.put(shard, row);
+            }
+            case DEPART -> depart(shard, entry.row(), entry.instant());
             case ENTER -> {
                 Plan.Placement bucket = shard.plan.place(entry.instant());
                 for (Span span : bucket.spans()) {
@@ -110,11 +113,15 @@ final class Ledger {
         if (leaves <= now || delta.isZero()) {
             return;
         }
-        Row row = cache.row(shard, name);
+        Row row = rows.get(shard, name);
         change(shard, row, delta);
-        if (leaves == Span.NEVER) {
-            return;
+        if (leaves != Span.NEVER) {
+            planLeaving(shard, row, delta, bucket, leaves);
         }
+        rows.put(shard, row);
+    }
+
+    private void planLeaving(Shard shard, Row row, Delta delta, Plan.Placement bucket, long leaves) throws Exception {
         Delta leaving = delta.negated(shard.plan.keepsCandidates);
         if (shard.plan.refresh instanceof Refresh.OnTime) {
             agenda.defer(shard, leaves, new Entry(row.name, Entry.Action.LEAVE, 0, leaving));
@@ -130,18 +137,17 @@ final class Ledger {
         }
     }
 
-    private void depart(Shard shard, Row row, long upTo) throws Exception {
+    private void depart(Shard shard, Bytes name, long upTo) throws Exception {
+        Row row = rows.get(shard, name);
         if (row.nextDeparture <= upTo) {
             departures.take(shard, row, upTo, delta -> change(shard, row, delta));
+            rows.put(shard, row);
         }
     }
 
     private void change(Shard shard, Row row, Delta delta) throws Exception {
         row.sum = row.sum.add(delta.sum());
         row.count += delta.count();
-        int before = Row.weight(row.winner);
         candidates.update(shard, row, delta);
-        cache.changed(shard, row, Row.weight(row.winner) - before);
-        outbox.add(shard, row);
     }
 }

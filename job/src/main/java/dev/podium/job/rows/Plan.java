@@ -83,19 +83,15 @@ final class Plan {
                 .array();
     }
 
-    /** A row as Redis is to have it. */
+    /** A row that {@link #isShown}, as Redis is to have it. */
     Rows.Row shown(Row row, byte[] member) {
         if (entry.rollup() != null) {
-            return row.count <= 0
-                    ? Rows.Row.removed(member)
-                    : new Rows.Row(
-                            member,
-                            (double) Cell.score(Cell.start(new String(member, UTF_8))),
-                            new Cell.Totals(row.sum, row.count).format().getBytes(UTF_8));
+            return new Rows.Row(
+                    member,
+                    (double) Cell.score(Cell.start(new String(member, UTF_8))),
+                    new Cell.Totals(row.sum, row.count).format().getBytes(UTF_8));
         }
-        return row.sum.signum() == 0
-                ? Rows.Row.removed(member)
-                : new Rows.Row(member, row.sum.doubleValue(), row.winner == null ? null : row.winner.properties());
+        return new Rows.Row(member, row.sum.doubleValue(), row.winner == null ? null : row.winner.properties());
     }
 
     boolean isShown(Row row) {

@@ -28,12 +28,18 @@ final class Resync implements AutoCloseable {
     private final Store store;
     private final Cache cache;
     private final Outbox outbox;
+    private final RowTable rows;
     private final Plans plans;
     private final MemberScan members;
     private final Deque<Store.Part> parts;
     private final Encoder encoder = new Encoder();
     private Stream<Tuple2<Bytes, Bytes>> listing;
     private Iterator<Tuple2<Bytes, Bytes>> listed;
+
+    /** The key whose rows are being written again, and the next of its blocks. */
+    private @Nullable Bytes rewriting;
+
+    private int nextBlock;
 
     /** The parts of a Redis key that a row's address is made of. */
     private record Owner(Plan plan, String entity, String splits) {
@@ -54,6 +60,7 @@ final class Resync implements AutoCloseable {
         this.store = store;
         this.cache = cache;
         this.outbox = outbox;
+        this.rows = new RowTable(cache, outbox);
         this.plans = plans;
         cache.writeBackAll();
         this.parts = new ArrayDeque<>(dropping ? List.of(Store.Part.values()) : List.of(Store.Part.ROWS));
@@ -75,8 +82,8 @@ final class Resync implements AutoCloseable {
     /** Handles about so many rows. Returns how many it did, which is fewer when it is done or waits for Redis. */
     int step(int most) throws IOException {
         int done = 0;
-        for (; done < most && hasListed(); done++) {
-            rewrite(listed.next());
+        while (done < most && (rewriting != null || hasListed())) {
+            done += 1 + (rewriting != null ? rewriteBlock(rewriting) : visit(listed.next()));
         }
         for (MemberScan.Found found; done < most && (found = members.poll()) != null; ) {
             probe(found);
@@ -86,7 +93,7 @@ final class Resync implements AutoCloseable {
     }
 
     boolean isDone() {
-        return !hasListed() && members.isDone();
+        return rewriting == null && !hasListed() && members.isDone();
     }
 
     private boolean hasListed() {
@@ -101,14 +108,25 @@ final class Resync implements AutoCloseable {
         return !parts.isEmpty();
     }
 
-    private void rewrite(Tuple2<Bytes, Bytes> stored) throws IOException {
+    /** Returns how many rows it has queued. */
+    private int visit(Tuple2<Bytes, Bytes> stored) throws IOException {
         if (!plans.isCurrent(stored.f0, stored.f1)) {
             store.remove(parts.element(), stored.f0, stored.f1);
-        } else if (parts.element() == Store.Part.ROWS) {
-            Shard shard = cache.shard(stored.f0);
-            outbox.add(shard, cache.row(shard, Store.rowName(stored.f1)));
-            cache.trim();
+        } else if (parts.element() == Store.Part.ROWS && Store.blockNumber(stored.f1) == 0) {
+            nextBlock = 0;
+            return rewriteBlock(stored.f0);
         }
+        return 0;
+    }
+
+    /** Rows only ever move to a later block, so a walk to whichever is the last by then misses none. */
+    private int rewriteBlock(Bytes key) throws IOException {
+        Shard shard = cache.shard(key);
+        Block block = cache.block(shard, nextBlock++);
+        outbox.addAll(shard, block);
+        rewriting = nextBlock < shard.blockCount ? key : null;
+        cache.trim();
+        return block.rows.size();
     }
 
     private void probe(MemberScan.Found found) throws IOException {
@@ -117,10 +135,10 @@ final class Resync implements AutoCloseable {
             Address address = owner.address(encoder, member);
             if (store.owns(address.key())) {
                 Shard shard = cache.shard(address.key());
-                Row row = cache.row(shard, address.row());
-                // A queued row may come to nothing before it is sent, and the outbox must know that Redis has it.
-                if (row.queued || !shard.plan.isShown(row)) {
-                    outbox.force(shard, row);
+                Row row = rows.get(shard, address.row());
+                // A new row may come to nothing before it is sent, and the outbox must know that Redis has it.
+                if (!row.inRedis || !shard.plan.isShown(row)) {
+                    rows.resend(shard, row);
                 }
                 cache.trim();
             }

@@ -4,6 +4,7 @@ import dev.podium.core.window.Span;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.PackedMap;
 import dev.podium.job.route.Candidate;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,13 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Row {
-    private static final int BYTES_ON_HEAP = 190;
-
     final Bytes name;
+
+    /** Where it was read from; the place is {@link PackedMap#ABSENT} for a new one. */
+    final Block block;
+
+    final int place;
+
     BigDecimal sum = BigDecimal.ZERO;
 
     /** How many edges count in it. */
@@ -33,49 +38,30 @@ final class Row {
     /** The earliest leaving among the {@link Departures} that the store holds for it. */
     long nextDeparture = Span.NEVER;
 
-    /** Whether the store has a value for it. */
-    boolean stored;
-
-    /** Whether it differs from what the store has. */
-    boolean dirty;
-
-    /** Whether it waits in the {@link Outbox}. */
-    boolean queued;
-
     /** Whether Redis may have it. */
     boolean inRedis;
 
-    Row(Bytes name) {
+    Row(Bytes name, Block block, int place) {
         this.name = name;
+        this.block = block;
+        this.place = place;
+        if (place != PackedMap.ABSENT) {
+            Decoder in = block.rows.value(place);
+            sum = in.decimal();
+            count = in.number();
+            winner = Candidate.read(in);
+            candidates = in.count();
+            nextDeparture = in.size() == 0 ? Span.NEVER : in.number();
+        }
     }
 
     boolean isEmpty() {
         return count == 0 && sum.signum() == 0 && candidates == 0 && nextDeparture == Span.NEVER;
     }
 
-    int weight() {
-        return BYTES_ON_HEAP + name.length() + weight(winner);
-    }
-
-    static int weight(@Nullable Candidate candidate) {
-        return candidate == null ? 0 : 56 + candidate.bytes().length();
-    }
-
-    Bytes encode(Encoder out) {
+    Encoder write(Encoder out) {
         Candidate.write(winner, out.decimal(sum).number(count));
         out.count(candidates);
-        return (nextDeparture == Span.NEVER ? out.count(0) : out.count(1).number(nextDeparture)).take();
-    }
-
-    static Row decode(Bytes name, Bytes stored) {
-        Decoder in = new Decoder(stored);
-        Row row = new Row(name);
-        row.sum = in.decimal();
-        row.count = in.number();
-        row.winner = Candidate.read(in);
-        row.candidates = in.count();
-        row.nextDeparture = in.count() == 0 ? Span.NEVER : in.number();
-        row.stored = true;
-        return row;
+        return nextDeparture == Span.NEVER ? out.size(0) : out.size(1).number(nextDeparture);
     }
 }

@@ -6,15 +6,12 @@ import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.SharedState;
 import dev.podium.job.progress.Report;
 import dev.podium.job.route.Instruction;
+import dev.podium.job.run.CacheSize;
 import dev.podium.job.run.Run;
 import dev.podium.sink.Lease;
 import dev.podium.sink.RedisTarget;
 import dev.podium.sink.Write;
 import java.util.function.Consumer;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
@@ -37,12 +34,6 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 @SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
 public final class RowOperator extends AbstractStreamOperator<Write>
         implements OneInputStreamOperator<Instruction, Write> {
-    public static final ConfigOption<MemorySize> CACHE_SIZE = ConfigOptions.key("podium.cache.size")
-            .memoryType()
-            .noDefaultValue()
-            .withDescription(
-                    "The heap that each subtask's cache of rows may take. By default the subtasks of a TaskManager share a quarter of its heap.");
-
     private static final long serialVersionUID = 1L;
     private static final int SLICE = 8192;
     private static final long PULSE_MILLIS = 20;
@@ -51,7 +42,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
     private static final long TURN_MILLIS = 4;
 
     /** Behind a backlog rows are held this long, which saves Redis the writes that later ones would replace. */
-    private static final long BACKLOG_HOLD_MILLIS = 2000;
+    private static final long BACKLOG_HOLD_MILLIS = 5000;
 
     /** Without a backlog what is this old is written back, so that a checkpoint finds little left to write. */
     private static final long WRITE_BACK_AGE_MILLIS = 500;
@@ -87,9 +78,10 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         Store store = new Store(
                 (AbstractKeyedStateBackend<Bytes>) this.<Bytes>getKeyedStateBackend(),
                 new Timers(this, timeServiceManager));
-        cache = new Cache(store, plans, cacheBytes());
-        outbox = new Outbox(this::emit, cacheBytes() / 2);
-        ledger = new Ledger(store, cache, new Agenda(cache, store, plans), outbox, manifest.now());
+        long cacheBytes = CacheSize.bytes(this);
+        outbox = new Outbox(this::emit, cacheBytes / 4);
+        cache = new Cache(store, plans, outbox, cacheBytes);
+        ledger = new Ledger(store, cache, new Agenda(cache, store, plans), new RowTable(cache, outbox), manifest.now());
 
         Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
         mirror = new Mirror(
@@ -166,7 +158,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
             flushedAt = wallTime;
         }
         if (!backlog && !more) {
-            cache.writeBack(wallTime - WRITE_BACK_AGE_MILLIS, SLICE / 4);
+            cache.writeBack(wallTime - WRITE_BACK_AGE_MILLIS, SLICE / 8);
         }
         schedulePulse(!more ? PULSE_MILLIS : idle ? 0 : TURN_MILLIS);
         idle = true;
@@ -253,18 +245,5 @@ public final class RowOperator extends AbstractStreamOperator<Write>
 
     private long wallTime() {
         return getProcessingTimeService().getCurrentProcessingTime();
-    }
-
-    private long cacheBytes() {
-        int slots = getRuntimeContext()
-                .getTaskManagerRuntimeInfo()
-                .getConfiguration()
-                .get(TaskManagerOptions.NUM_TASK_SLOTS);
-        int subtasks = Math.min(slots, getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
-        return getContainingTask()
-                .getJobConfiguration()
-                .getOptional(CACHE_SIZE)
-                .map(MemorySize::getBytes)
-                .orElse(Runtime.getRuntime().maxMemory() / 4 / subtasks);
     }
 }

@@ -3,21 +3,29 @@ package dev.podium.job.rows;
 import dev.podium.job.codec.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What the cache holds of one key: one entity of one aggregation, or one shard of it. */
 final class Shard {
-    static final int BYTES_ON_HEAP = 520;
+    static final int BYTES_ON_HEAP = 600;
 
     final Bytes key;
     final Plan plan;
-    final Map<Bytes, Row> rows = new HashMap<>(4);
-    final Map<Page.Id, Page> pages = new HashMap<>(4);
-    final List<Row> dirtyRows = new ArrayList<>();
+    final Map<Integer, Block> blocks = new HashMap<>(2);
+    final Map<Page.Id, Page> pages = new HashMap<>(2);
+    final List<Block> dirtyBlocks = new ArrayList<>(2);
 
-    /** The rows that wait in the {@link Outbox}. */
-    final List<Row> queuedRows = new ArrayList<>();
+    /** The blocks with rows that wait in the {@link Outbox}. */
+    final List<Block> queuedBlocks = new ArrayList<>(2);
+
+    /** The names of rows that are gone, and whose removal waits in the {@link Outbox}. */
+    Set<Bytes> removed = new HashSet<>();
+
+    /** How many blocks its {@link RowTable} has, in the cache or not. */
+    int blockCount = 1;
 
     long weight;
 
@@ -26,6 +34,9 @@ final class Shard {
 
     /** The wall time at which it became so. */
     long dirtySince;
+
+    /** Whether it waits in the {@link Outbox}. */
+    boolean queued;
 
     Shard(Bytes key, Plan plan) {
         this.key = key;

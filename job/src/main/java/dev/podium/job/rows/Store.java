@@ -3,6 +3,7 @@ package dev.podium.job.rows;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.PackedMap;
 import dev.podium.job.codec.StateSerializer;
 import dev.podium.job.route.Candidate;
 import java.io.IOException;
@@ -27,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * state       namespace                                    holds
- * rows        count(generation) raw(row)                   a Row
+ * rows        count(generation) count(number)              a Block
  * pages       count(generation) fixed(due) count(number)   a Page, with a timer of the same namespace at its due
- * candidates  as rows                                      map: stamp to number(count) raw(properties)
- * departures  as rows                                      map: fixed(leaving) raw(stamp, or zeros) to a Delta
+ * candidates  count(generation) raw(row)                   map: stamp to number(count) raw(properties)
+ * departures  as candidates                                map: fixed(leaving) raw(stamp, or zeros) to a Delta
  * </pre>
  */
 final class Store {
@@ -85,30 +86,47 @@ final class Store {
         return keyGroups().contains(KeyGroupRangeAssignment.assignToKeyGroup(key, backend.getNumberOfKeyGroups()));
     }
 
-    Row readRow(Shard shard, Bytes name) throws IOException {
-        Bytes stored = at(rows, shard.key, namespace(shard, name)).value();
-        return stored == null ? new Row(name) : Row.decode(name, stored);
+    /** Block 0 also tells the shard how many there are. */
+    Block readBlock(Shard shard, int number) throws IOException {
+        Bytes stored = at(rows, shard.key, namespace(shard, number)).value();
+        if (stored == null) {
+            return new Block(number, new PackedMap());
+        }
+        Decoder in = new Decoder(stored);
+        int blockCount = in.size();
+        if (number == 0) {
+            shard.blockCount = blockCount;
+        }
+        Block block = new Block(number, new PackedMap(in));
+        block.stored = true;
+        return block;
     }
 
-    void write(Shard shard, Row row) throws IOException {
-        if (!row.isEmpty()) {
-            at(rows, shard.key, namespace(shard, row.name)).update(row.encode(encoder));
-        } else if (row.stored) {
-            at(rows, shard.key, namespace(shard, row.name)).clear();
+    void write(Shard shard, Block block) throws IOException {
+        int blockCount = block.number == 0 ? shard.blockCount : 0;
+        boolean needed = block.rows.size() > 0 || blockCount > 1;
+        Bytes namespace = namespace(shard, block.number);
+        if (needed) {
+            at(rows, shard.key, namespace)
+                    .update(block.rows.write(encoder.count(blockCount)).take());
+        } else if (block.stored) {
+            at(rows, shard.key, namespace).clear();
         }
-        row.stored = !row.isEmpty();
+        block.stored = needed;
     }
 
     Page readPage(Shard shard, Page.Id id) throws IOException {
         Bytes stored = id.due() > shard.plan.latestDue
                 ? null
                 : at(pages, shard.key, namespace(shard, id)).value();
-        return stored == null ? new Page(shard, id) : Page.decode(shard, id, stored);
+        Page page = new Page(shard, id, stored == null ? new PackedMap() : new PackedMap(new Decoder(stored)));
+        page.stored = stored != null;
+        return page;
     }
 
     void write(Page page) throws IOException {
         Bytes namespace = namespace(page.shard, page.id);
-        at(pages, page.shard.key, namespace).update(page.encode(encoder));
+        at(pages, page.shard.key, namespace).update(page.entries.write(encoder).take());
         if (!page.stored) {
             timers.set(namespace, page.id.due());
             page.shard.plan.latestDue = Math.max(page.shard.plan.latestDue, page.id.due());
@@ -152,10 +170,10 @@ final class Store {
         }
     }
 
-    static Bytes rowName(Bytes namespace) {
+    static int blockNumber(Bytes namespace) {
         Decoder in = new Decoder(namespace);
         in.count();
-        return new Bytes(in.rest());
+        return in.size();
     }
 
     static Page.Id pageId(Bytes namespace) {
@@ -166,6 +184,10 @@ final class Store {
 
     private Bytes namespace(Shard shard, Bytes row) {
         return encoder.count(shard.plan.generation).raw(row.array()).take();
+    }
+
+    private Bytes namespace(Shard shard, int block) {
+        return encoder.count(shard.plan.generation).count(block).take();
     }
 
     private Bytes namespace(Shard shard, Page.Id id) {

@@ -1,0 +1,107 @@
+package dev.podium.job.edges;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.codec.PackedMap;
+import dev.podium.job.codec.StateSerializer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.flink.api.common.state.KeyedStateStore;
+import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.operators.KeyContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The edges in RocksDB, behind a bounded write-back cache.
+ *
+ * <p>RocksDB's cost is mostly per value, and running numbers arrive close together. So edges whose identities differ only
+ * in a last digit share a value, whose key is their stem. Any other identity has a value to itself.
+ *
+ * <pre>
+ * packed(the last digit, or nothing, to: number(wall time of the edge's last event) EdgeHistory)
+ * </pre>
+ */
+final class EdgeStore {
+    private static final int BYTES_ON_HEAP = 96;
+
+    private final KeyContext keys;
+    private final ValueState<Bytes> state;
+    private final long retentionMillis;
+    private final long capacity;
+    private final Encoder encoder = new Encoder();
+
+    /** By stem, least lately used first. Every event changes its edge, so all of these differ from the state. */
+    private final Map<Bytes, PackedMap> cached = new LinkedHashMap<>(1024, 0.75f, true);
+
+    private long weight;
+
+    EdgeStore(KeyContext keys, KeyedStateStore store, @Nullable Duration retention, long capacity) {
+        ValueStateDescriptor<Bytes> descriptor = new ValueStateDescriptor<>("edges", StateSerializer.ANY_LENGTH);
+        if (retention != null) {
+            descriptor.enableTimeToLive(
+                    StateTtlConfig.newBuilder(retention).neverReturnExpired().build());
+        }
+        this.keys = keys;
+        this.state = store.getState(descriptor);
+        this.retentionMillis = retention == null ? Long.MAX_VALUE : retention.toMillis();
+        this.capacity = capacity;
+    }
+
+    /** The stored history of a change's edge. Null if there is none, or it has been forgotten by now. */
+    @Nullable
+    Decoder read(EdgeChange change, long wallTime) throws IOException {
+        PackedMap edges = edges(change.stem());
+        int place = edges.find(change.ending());
+        if (place == PackedMap.ABSENT) {
+            return null;
+        }
+        // Flink drops a value only when all its edges are forgotten.
+        Decoder stored = edges.value(place);
+        return wallTime - stored.number() < retentionMillis ? stored : null;
+    }
+
+    void write(EdgeChange change, long wallTime, EdgeHistory history, int[] slots) throws IOException {
+        PackedMap edges = edges(change.stem());
+        weight -= edges.weight();
+        edges.put(edges.find(change.ending()), change.ending(), history.write(encoder.number(wallTime), slots));
+        weight += edges.weight();
+        trimTo(capacity);
+    }
+
+    void writeBackAll() throws IOException {
+        trimTo(0);
+    }
+
+    private PackedMap edges(Bytes stem) throws IOException {
+        PackedMap edges = cached.get(stem);
+        if (edges == null) {
+            keys.setCurrentKey(stem);
+            Bytes stored = state.value();
+            edges = stored == null ? new PackedMap() : new PackedMap(new Decoder(stored));
+            cached.put(stem, edges);
+            weight += weight(stem, edges);
+        }
+        return edges;
+    }
+
+    private void trimTo(long most) throws IOException {
+        while (weight > most) {
+            Bytes stem = cached.keySet().iterator().next();
+            PackedMap edges = requireNonNull(cached.remove(stem));
+            keys.setCurrentKey(stem);
+            state.update(edges.write(encoder).take());
+            weight -= weight(stem, edges);
+        }
+    }
+
+    private static int weight(Bytes stem, PackedMap edges) {
+        return BYTES_ON_HEAP + stem.length() + edges.weight();
+    }
+}

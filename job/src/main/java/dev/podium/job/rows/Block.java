@@ -1,0 +1,41 @@
+package dev.podium.job.rows;
+
+import dev.podium.job.codec.PackedMap;
+
+/**
+ * Some of the rows of one key, which are stored as one value. See {@link RowTable}.
+ *
+ * <pre>
+ * count(in block 0, how many blocks the key has; else 0) packed(row to Row)
+ * </pre>
+ */
+final class Block {
+    private static final int BYTES_ON_HEAP = 96;
+    private static final int USUAL_ROWS = 48;
+    private static final int USUAL_BYTES = 4096;
+
+    final int number;
+    final PackedMap rows;
+
+    /** Whether the store has a value for it. */
+    boolean stored;
+
+    /** Whether it differs from what the store has. */
+    boolean dirty;
+
+    /** Whether it waits in the {@link Outbox}. */
+    boolean queued;
+
+    Block(int number, PackedMap rows) {
+        this.number = number;
+        this.rows = rows;
+    }
+
+    boolean isCrowded() {
+        return rows.size() > USUAL_ROWS || (rows.size() > 1 && rows.length() > USUAL_BYTES);
+    }
+
+    int weight() {
+        return BYTES_ON_HEAP + rows.weight();
+    }
+}

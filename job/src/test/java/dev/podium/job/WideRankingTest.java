@@ -1,0 +1,82 @@
+package dev.podium.job;
+
+import static dev.podium.job.Purchase.change;
+import static dev.podium.job.Purchase.millis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.clock.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One entity with so many values that its rows and its agenda fill many blocks and pages. */
+class WideRankingTest {
+    private static final String KEY = Shop.key("k", "u");
+    private static final String RANKING = "{topk: k, ranges: 'day:bt:now-2d,now', additionalProperties: [brand]}";
+    private static final long START = millis("2026-01-01");
+
+    @ParameterizedTest
+    @CsvSource({"1, 64m", "2, 100k", "3, 8k"})
+    void rowsStayExactWhileTheRankingGrowsAndShrinksAndThenNothingRemains(long seed, String cacheSize)
+            throws Exception {
+        Random random = new Random(seed);
+        Declarations declarations = Shop.daily("type: MULTI_EDGE", RANKING);
+        List<Purchase> events = new ArrayList<>();
+        long now = START;
+        try (Stages job = new Stages(declarations, Clock.WALL, now, cacheSize)) {
+            for (int round = 0; round < 12; round++) {
+                List<Purchase> batch = new ArrayList<>();
+                for (int left = random.nextInt(600); left >= 0; left--) {
+                    int version = events.size() + batch.size() + 1;
+                    int id = random.nextInt(1500);
+                    batch.add(
+                            random.nextInt(4) == 0
+                                    ? change("DELETE", id, version)
+                                    : Purchase.of("u", "i" + random.nextInt(1000), now + version)
+                                            .with("brand", "b".repeat(1 + random.nextInt(200)))
+                                            .edge(id, version));
+                }
+                events.addAll(batch);
+                job.offer(batch);
+                if (random.nextInt(4) == 0) {
+                    job.restore();
+                }
+                now += random.nextInt(3) * Shop.DAY;
+                job.settleAt(now);
+                assertThat(job.view.differencesFrom(Recount.of(declarations, events, now)))
+                        .as("round %d", round)
+                        .isEmpty();
+            }
+            job.settleAt(now + 3 * Shop.DAY);
+            assertThat(job.view.lines()).isEmpty();
+            assertThat(job.storedValues() + job.timers()).isZero();
+        }
+    }
+
+    @Test
+    void aResyncMissesNoRowThatMovesToANewBlockMeanwhile() throws Exception {
+        try (Stages job = new Stages(Shop.daily("", "{topk: k}"), Clock.WALL, START)) {
+            job.offer(items(0, 20_000));
+            job.restore();
+            job.view.clear();
+            job.barrier();
+            assertThat(job.view.scores(KEY)).hasSizeBetween(1, 19_999);
+
+            job.offer(items(20_000, 40_000));
+            job.settle();
+            assertThat(job.view.scores(KEY)).hasSize(40_000);
+            assertThat(job.storedValues()).as("blocks of a few dozen rows").isBetween(800L, 2000L);
+        }
+    }
+
+    private static List<Purchase> items(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(item -> Purchase.of("u", "i" + item, START))
+                .toList();
+    }
+}
