@@ -17,7 +17,7 @@ record Comparison(Workload workload, double overSqlToRedis, double overSqlTopN, 
                     .ifPresent(peer -> against(report, podium, "Flink SQL to Redis", peer, overSqlToRedis));
             report.find(Entrant.sqlTopN(workload))
                     .ifPresent(peer -> against(report, podium, "Flink SQL Top-N", peer, overSqlTopN));
-            report.find(Entrant.parseOnly(workload)).ifPresent(parsing -> {
+            report.find(Entrant.PARSE_ONLY).ifPresent(parsing -> {
                 double share = podium.rate() / parsing.rate();
                 report.add(
                         title() + ", share of a parse-only job's rate",

@@ -6,16 +6,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * A contender on a workload, under the name by which {@code --only} picks it.
- *
- * @param scale how many times the usual events and users it reads
- */
-record Entrant(String name, Workload workload, Contender contender, int scale) {
-    static final Entrant IDENTITY = podium("w2.identity", Workload.W2.withIdentity(), 1);
-    static final Entrant SHORT_WINDOW = podium("w2.30d", Workload.W2.withBuckets(30), 1);
-    static final Entrant LONG_WINDOW = podium("w2.3650d", Workload.W2.withBuckets(3650), 1);
-    static final Entrant TENFOLD = podium("w2.tenfold", Workload.W2, 10);
+/** A contender on a workload, under the name by which {@code --only} picks it. */
+record Entrant(String name, Workload workload, Contender contender, Traffic traffic) {
+    static final Entrant IDENTITY = podium("w2.identity", Workload.W2.withIdentity(), Traffic.USUAL);
+    static final Entrant SCATTERED_IDS = podium("w2.scatteredIds", Workload.W2.withIdentity(), Traffic.SCATTERED_IDS);
+    static final Entrant SHORT_WINDOW = podium("w2.30d", Workload.W2.withBuckets(30), Traffic.USUAL);
+    static final Entrant LONG_WINDOW = podium("w2.3650d", Workload.W2.withBuckets(3650), Traffic.USUAL);
+    static final Entrant TENFOLD = podium("w2.tenfold", Workload.W2, Traffic.TENFOLD);
+
+    /** W1 reads the fewest fields, so against its parsing every share is smallest. */
+    static final Entrant PARSE_ONLY =
+            new Entrant("parseOnly", Workload.W1, new ParseOnly(Workload.W1.declarations()), Traffic.USUAL);
 
     /** The fastest of each peer's {@link #variants}. */
     private static final Map<String, Tuning> FASTEST = Map.of(
@@ -27,25 +28,21 @@ record Entrant(String name, Workload workload, Contender contender, int scale) {
             "w3.sqlTopN", new Tuning(0, 1));
 
     static Entrant podium(Workload workload) {
-        return podium(workload.name() + ".podium", workload, 1);
-    }
-
-    static Entrant parseOnly(Workload workload) {
-        return new Entrant(workload.name() + ".parseOnly", workload, new ParseOnly(workload.declarations()), 1);
+        return podium(workload.name() + ".podium", workload, Traffic.USUAL);
     }
 
     static Entrant sqlToRedis(Workload workload) {
         String name = workload.name() + ".sqlToRedis";
-        return new Entrant(name, workload, new SqlToRedis(workload, requireNonNull(FASTEST.get(name))), 1);
+        return new Entrant(name, workload, new SqlToRedis(workload, requireNonNull(FASTEST.get(name))), Traffic.USUAL);
     }
 
     static Entrant sqlTopN(Workload workload) {
         String name = workload.name() + ".sqlTopN";
-        return new Entrant(name, workload, new SqlTopN(workload, requireNonNull(FASTEST.get(name))), 1);
+        return new Entrant(name, workload, new SqlTopN(workload, requireNonNull(FASTEST.get(name))), Traffic.USUAL);
     }
 
     static List<Entrant> of(Workload workload) {
-        return List.of(podium(workload), sqlToRedis(workload), sqlTopN(workload), parseOnly(workload));
+        return List.of(podium(workload), sqlToRedis(workload), sqlTopN(workload), PARSE_ONLY);
     }
 
     /** This peer under each tuning that may matter to it. Nothing, if it is no peer. */
@@ -65,10 +62,10 @@ record Entrant(String name, Workload workload, Contender contender, int scale) {
     }
 
     private Entrant variant(Tuning tuning, Contender tuned) {
-        return new Entrant(name + "." + tuning, workload, tuned, scale);
+        return new Entrant(name + "." + tuning, workload, tuned, traffic);
     }
 
-    private static Entrant podium(String name, Workload workload, int scale) {
-        return new Entrant(name, workload, new PodiumJob(workload.declarations()), scale);
+    private static Entrant podium(String name, Workload workload, Traffic traffic) {
+        return new Entrant(name, workload, new PodiumJob(workload.declarations()), traffic);
     }
 }

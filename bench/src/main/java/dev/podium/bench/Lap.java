@@ -5,7 +5,6 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,12 +23,10 @@ record Lap(
         Vitals vitals) implements Serializable {
 
     /** Runs it in this JVM, and stops it after {@code cap} if there is one. */
-    static Lap run(
-            Contender contender, Feed feed, String redisUri, Map<String, String> settings, @Nullable Duration cap)
-            throws Exception {
+    static Lap run(Rig rig, Contender contender, Feed feed, String redisUri, @Nullable Duration cap) throws Exception {
         Stopwatch stopwatch = Stopwatch.reset();
         try (RedisClient client = RedisClient.create(redisUri);
-                WatchedJob job = new WatchedJob(settings, env -> contender.draw(env, feed, redisUri))) {
+                WatchedJob job = rig.submit(env -> contender.draw(env, feed, redisUri))) {
             RedisCommands<String, String> redis = client.connect().sync();
             List<String> writes = writes(redis);
             double cpuBefore = cpuSecondsSoFar();

@@ -26,7 +26,8 @@ record LiveJob(Workload workload, Clock clock, String kafka, String redisUri, Ma
         Run run = podium.run(clock, redisUri, PROGRESS_INTERVAL);
         FutureTask<Integer> dismissal = new FutureTask<>(System.in::read);
         new Thread(dismissal, "dismissal").start();
-        try (WatchedJob job = new WatchedJob(settings, env -> Pipeline.draw(env, input, run))) {
+        try (Rig rig = new Rig(settings);
+                WatchedJob job = rig.submit(env -> Pipeline.draw(env, input, run))) {
             while (!dismissal.isDone()) {
                 job.step();
             }

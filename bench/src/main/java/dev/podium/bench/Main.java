@@ -7,6 +7,7 @@ import dev.podium.local.LocalServerException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +34,14 @@ import picocli.CommandLine.Option;
             "  " + Child.OPTIONS_VARIABLE + "=-XX:StartFlightRecording=settings=profile,filename=/tmp/{}.jfr"
         })
 public final class Main implements Callable<Integer> {
-    @Option(names = "--quick", description = "One run of each job of W1, W2 and W3, and nothing else.")
+    /** On two cores the JIT compiler needs about this long to finish with a job. */
+    private static final Duration WARM_UP = Duration.ofSeconds(30);
+
+    private static final Duration QUICK_WARM_UP = Duration.ofSeconds(14);
+
+    @Option(
+            names = "--quick",
+            description = "One run of each job of W1, W2 and W3, after a shorter warm-up, and nothing else.")
     private boolean quick;
 
     @Option(
@@ -41,7 +49,7 @@ public final class Main implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = {
-                "Just these: w1, w2, w3, podium, parseOnly, identity, window, scale, sizes, expiry, latency, reads, rollup;"
+                "Just these: w1, w2, w3, podium, parseOnly, identity, scattered, window, scale, sizes, expiry, latency, reads, rollup;"
                         + " one job, such as w2.podium, w2.sqlToRedis or w2.sqlTopN;"
                         + " or a peer under every tuning, such as w2.sqlToRedis.variants."
             })
@@ -105,7 +113,8 @@ public final class Main implements Callable<Integer> {
 
         try (Scratch scratch = Scratch.temporary()) {
             Track track = new Track(orders(), settings, scratch.path());
-            Report report = new Report(setup(track), track.race(entrants.values(), rounds));
+            Report report =
+                    new Report(setup(track), track.race(entrants.values(), rounds, quick ? QUICK_WARM_UP : WARM_UP));
             Comparison.ALL.forEach(comparison -> comparison.addTo(report));
             try {
                 for (Measurement measurement : measurements) {

@@ -12,8 +12,19 @@ import java.util.stream.Collectors;
 /** The measurements by name. */
 final class Programme {
     static final List<String> QUICK = List.of("w1", "w2", "w3");
-    static final List<String> FULL =
-            List.of("w1", "w2", "w3", "identity", "window", "scale", "sizes", "expiry", "latency", "reads", "rollup");
+    static final List<String> FULL = List.of(
+            "w1",
+            "w2",
+            "w3",
+            "identity",
+            "scattered",
+            "window",
+            "scale",
+            "sizes",
+            "expiry",
+            "latency",
+            "reads",
+            "rollup");
 
     private Programme() {}
 
@@ -42,8 +53,8 @@ final class Programme {
 
     private static Map<String, Measurement> all() {
         Map<String, Measurement> all = new LinkedHashMap<>();
-        List<Entrant> singles =
-                new ArrayList<>(List.of(Entrant.IDENTITY, Entrant.SHORT_WINDOW, Entrant.LONG_WINDOW, Entrant.TENFOLD));
+        List<Entrant> singles = new ArrayList<>(List.of(
+                Entrant.IDENTITY, Entrant.SCATTERED_IDS, Entrant.SHORT_WINDOW, Entrant.LONG_WINDOW, Entrant.TENFOLD));
         for (Workload workload : Workload.ALL) {
             all.put(workload.name(), new Rates(Entrant.of(workload)));
             for (Entrant entrant : Entrant.of(workload)) {
@@ -56,9 +67,6 @@ final class Programme {
         }
         singles.forEach(entrant -> all.put(entrant.name(), new Rates(List.of(entrant))));
         all.put("podium", new Rates(Workload.ALL.stream().map(Entrant::podium).toList()));
-        all.put(
-                "parseOnly",
-                new Rates(Workload.ALL.stream().map(Entrant::parseOnly).toList()));
         for (Variations variation : Variations.values()) {
             all.put(variation.name().toLowerCase(Locale.ROOT), variation);
         }

@@ -20,12 +20,6 @@ final class Report {
         this.rates = rates;
         json.put("setup", heading);
         rates.values().forEach(this::addRate);
-        // The one figure is the fastest, against which every share is smallest.
-        rates.values().stream()
-                .filter(series -> series.entrant().contender() instanceof ParseOnly)
-                .mapToLong(series -> Math.round(series.rate()))
-                .max()
-                .ifPresent(rate -> json.put("parseOnly", rate));
     }
 
     Optional<Series> find(Entrant entrant) {
@@ -102,7 +96,7 @@ final class Report {
     private void addRate(Series series) {
         String name = series.entrant().name();
         int dot = name.indexOf('.');
-        numbers(name.substring(0, dot)).put(name.substring(dot + 1), Math.round(series.rate()));
+        (dot < 0 ? json : numbers(name.substring(0, dot))).put(name.substring(dot + 1), Math.round(series.rate()));
         for (Series.Sample sample : series.samples()) {
             numbers("runs")
                     .withArrayProperty(name)

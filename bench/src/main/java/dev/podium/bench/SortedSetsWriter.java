@@ -27,7 +27,7 @@ import org.apache.flink.types.RowKind;
  * when much is in flight.
  */
 final class SortedSetsWriter implements SinkWriter<RowData> {
-    private static final long HOLD_MILLIS = 2000;
+    private static final long HOLD_MILLIS = 5000;
     private static final int MOST_ROWS_HELD = 300_000;
     private static final int MOST_PIPELINES_IN_FLIGHT = 4;
 

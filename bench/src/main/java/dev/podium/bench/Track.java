@@ -5,25 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.job.options.CommandFailure;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Runs entrants on the same orders and under the same settings. */
 final class Track {
-    /** A warm-up takes one order in so many, so that it spans all the time and rows expire in it too. */
-    private static final int WARM_UP_SHARE = 5;
-
     private final Orders orders;
     private final Map<String, String> settings;
     private final Path dir;
-    private final Map<Integer, Feed> feeds = new HashMap<>();
-    private @Nullable Feed warmUp;
+    private final Map<Traffic, Feed> feeds = new EnumMap<>(Traffic.class);
+    private final Map<List<?>, Recount> recounts = new HashMap<>();
 
     Track(Orders orders, Map<String, String> settings, Path dir) {
         this.orders = orders;
@@ -40,12 +38,12 @@ final class Track {
     }
 
     /** Runs each entrant once a round, so that a slow spell of the machine falls on all alike. */
-    Map<String, Series> race(Collection<Entrant> entrants, int rounds) throws Exception {
+    Map<String, Series> race(Collection<Entrant> entrants, int rounds, Duration warmUp) throws Exception {
         Map<String, List<Series.Sample>> samples = new HashMap<>();
         for (int round = 1; round <= rounds; round++) {
             for (Entrant entrant : entrants) {
                 System.err.printf(Locale.ROOT, "%s, run %d of %d: ", entrant.name(), round, rounds);
-                Series.Sample sample = run(entrant);
+                Series.Sample sample = run(entrant, warmUp);
                 System.err.printf(
                         Locale.ROOT,
                         "%,.0f events a second (%,d in %.1f s; ended after %.1f s and %.1f s of CPU)%n",
@@ -69,18 +67,19 @@ final class Track {
         Feed feed = Feed.write(loaded, dir.resolve(name));
         String uri = redis.uri();
         Map<String, String> flink = settings;
-        Child.call(name + ".load", () -> Lap.run(new PodiumJob(declarations), feed, uri, flink, null));
+        Child.call(name + ".load", () -> {
+            try (Rig rig = new Rig(flink)) {
+                return Lap.run(rig, new PodiumJob(declarations), feed, uri, null);
+            }
+        });
     }
 
-    private Series.Sample run(Entrant entrant) throws Exception {
-        Orders read = entrant.scale() == 1 ? orders : orders.timesUsers(entrant.scale());
-        if (warmUp == null) {
-            warmUp = Feed.write(orders.where(order -> order.id() % WARM_UP_SHARE == 0), dir.resolve("warm-up"));
-        }
-        Feed feed = feeds.get(entrant.scale());
+    private Series.Sample run(Entrant entrant, Duration warmUp) throws Exception {
+        Orders read = entrant.traffic().from(orders);
+        Feed feed = feeds.get(entrant.traffic());
         if (feed == null) {
-            feed = Feed.write(read, dir.resolve("orders-" + entrant.scale()));
-            feeds.put(entrant.scale(), feed);
+            feed = Feed.write(read, dir.resolve(entrant.traffic().name()));
+            feeds.put(entrant.traffic(), feed);
         }
         try (FreshRedis redis = new FreshRedis()) {
             long empty = redis.usedBytes();
@@ -88,7 +87,8 @@ final class Track {
             long grown = redis.usedBytes() - empty;
             long rows = 0;
             if (entrant.contender().writesRedis()) {
-                Recount recount = new Recount(entrant.workload(), read);
+                Recount recount = recounts.computeIfAbsent(
+                        List.of(entrant.workload(), entrant.traffic()), same -> new Recount(entrant.workload(), read));
                 recount.check(redis.commands());
                 rows = recount.rows();
             }

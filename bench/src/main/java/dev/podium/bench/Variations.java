@@ -13,6 +13,12 @@ enum Variations implements Measurement {
                     "W2 with edge identity, against without", Report.times(ratio), Target.atLeast(ratio, 0.5, "0.5×"));
         }
     },
+    SCATTERED(Entrant.podium(Workload.W2), Entrant.SCATTERED_IDS) {
+        @Override
+        void compare(Series without, Series with, Report report) {
+            report.add("W2 with random edge ids, against no identity", Report.times(with.rate() / without.rate()));
+        }
+    },
     WINDOW(Entrant.SHORT_WINDOW, Entrant.LONG_WINDOW) {
         @Override
         void compare(Series month, Series decade, Report report) {

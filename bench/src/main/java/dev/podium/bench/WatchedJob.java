@@ -2,40 +2,24 @@ package dev.podium.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podium.cli.runtime.LocalFlink;
 import dev.podium.cli.runtime.LocalJob;
-import dev.podium.cli.runtime.Scratch;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** A job on a cluster of its own, set up as {@code podium run} and {@code podium up} set it up. */
+/** A job on a {@link Rig}. Closing it cancels the job, unless that has ended. */
 final class WatchedJob implements AutoCloseable {
     private static final long STEP_MILLIS = 20;
 
-    private final Scratch scratch = Scratch.temporary();
-    private final LocalFlink flink;
     private final LocalJob job;
     private long cacheBytes;
     private long heapBytes;
 
-    /** Returns once every task runs. */
-    WatchedJob(Map<String, String> settings, Consumer<StreamExecutionEnvironment> drawing) throws Exception {
-        Configuration watched = Configuration.fromMap(Map.of(
-                "restart-strategy.type", "none",
-                "web.checkpoints.history", "1000",
-                "metrics.reporter.cache.factory.class", CacheGauges.class.getName()));
-        flink = LocalFlink.start(scratch.path(), watched, Configuration.fromMap(settings));
-        job = flink.submit("bench", drawing);
+    WatchedJob(LocalJob job) throws InterruptedException, ExecutionException {
+        this.job = job;
         while (!job.hasFinished() && !job.allTasksRun()) {
             Thread.sleep(STEP_MILLIS);
         }
@@ -74,8 +58,7 @@ final class WatchedJob implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException, ExecutionException, TimeoutException {
-        flink.close();
-        scratch.close();
+    public void close() {
+        job.cancel();
     }
 }

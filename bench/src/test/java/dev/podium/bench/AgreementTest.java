@@ -2,7 +2,6 @@ package dev.podium.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -39,15 +38,18 @@ class AgreementTest {
 
     private static FreshRedis redis;
     private static Feed feed;
+    private static Rig rig;
 
     @BeforeAll
-    static void start(@TempDir Path dir) throws IOException {
+    static void start(@TempDir Path dir) throws Exception {
+        rig = new Rig(Map.of());
         redis = new FreshRedis();
         feed = Feed.write(ORDERS, dir.resolve("orders"));
     }
 
     @AfterAll
-    static void stop() throws IOException {
+    static void stop() throws Exception {
+        rig.close();
         redis.close();
     }
 
@@ -70,7 +72,7 @@ class AgreementTest {
     @ParameterizedTest
     @MethodSource("writers")
     void redisHoldsTheRecount(Entrant entrant) throws Exception {
-        Lap lap = Lap.run(entrant.contender(), feed, redis.uri(), Map.of(), null);
+        Lap lap = Lap.run(rig, entrant.contender(), feed, redis.uri(), null);
 
         Recount recount = new Recount(entrant.workload(), ORDERS);
         assertThat(recount.rows()).isGreaterThan(100);
@@ -84,8 +86,7 @@ class AgreementTest {
         SqlTopN peer = (SqlTopN) Entrant.sqlTopN(workload).contender();
         Long lastWindow = workload.slides() ? workload.bucketEnd(ORDERS.end()) : null;
         Stopwatch.reset();
-        try (WatchedJob job =
-                new WatchedJob(Map.of(), env -> peer.results(env, feed).sinkTo(new Keep(workload, lastWindow)))) {
+        try (WatchedJob job = rig.submit(env -> peer.results(env, feed).sinkTo(new Keep(workload, lastWindow)))) {
             Stopwatch.current().start();
             while (job.step()) {
                 assertThat(Stopwatch.current().seconds()).isLessThan(120);

@@ -49,6 +49,12 @@ public final class LocalJob {
         return true;
     }
 
+    /** Returns when the job has ended, in whichever way. */
+    public void cancel() {
+        // Flink refuses to cancel a job that has ended already.
+        cluster.cancelJob(id).handle((done, refused) -> result).join().join();
+    }
+
     public boolean allTasksRun() throws InterruptedException, ExecutionException {
         AccessExecutionGraph graph = graph();
         for (AccessExecutionVertex task : graph.getAllExecutionVertices()) {
