@@ -1,7 +1,7 @@
 package dev.podium.bench;
 
+import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -10,14 +10,15 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 
-/** Reads the gauge {@code podium.cacheBytes} of the job in this JVM. Public so that Flink finds it. */
+/** Reads the gauges of the row cache of the job in this JVM. Public so that Flink finds it. */
 public final class CacheGauges implements MetricReporterFactory, MetricReporter {
-    private static final Set<Gauge<?>> GAUGES = ConcurrentHashMap.newKeySet();
+    private static final Map<Gauge<?>, String> GAUGES = new ConcurrentHashMap<>();
 
     /** Of all subtasks together. */
-    static long bytes() {
-        return GAUGES.stream()
-                .mapToLong(gauge -> ((Number) gauge.getValue()).longValue())
+    static long sum(String name) {
+        return GAUGES.entrySet().stream()
+                .filter(gauge -> gauge.getValue().equals(name))
+                .mapToLong(gauge -> ((Number) gauge.getKey().getValue()).longValue())
                 .sum();
     }
 
@@ -28,8 +29,8 @@ public final class CacheGauges implements MetricReporterFactory, MetricReporter 
 
     @Override
     public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
-        if (name.equals("cacheBytes")) {
-            GAUGES.add((Gauge<?>) metric);
+        if (name.startsWith("cache") && metric instanceof Gauge<?> gauge) {
+            GAUGES.put(gauge, name);
         }
     }
 

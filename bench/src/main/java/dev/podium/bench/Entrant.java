@@ -22,7 +22,7 @@ record Entrant(String name, Workload workload, Contender contender, Traffic traf
     private static final Map<String, Tuning> FASTEST = Map.of(
             "w1.sqlToRedis", new Tuning(500_000, 1),
             "w2.sqlToRedis", new Tuning(500_000, 1),
-            "w3.sqlToRedis", new Tuning(500_000, 1),
+            "w3.sqlToRedis", new Tuning(500_000, 2),
             "w1.sqlTopN", new Tuning(500_000, 1),
             "w2.sqlTopN", new Tuning(0, 1),
             "w3.sqlTopN", new Tuning(0, 1));

@@ -18,8 +18,11 @@ import org.HdrHistogram.Histogram;
 final class Latency implements Measurement {
     private static final int EVENTS_A_SECOND = 20_000;
     private static final int PROBE_EVERY = 100;
-    private static final int WARM_UP_SECONDS = 20;
-    private static final int SECONDS = 32;
+
+    /** The JIT compilers of the job, the broker and the producer keep two cores full for most of this time. */
+    private static final int WARM_UP_SECONDS = 60;
+
+    private static final int SECONDS = 40;
     private static final int TARGET_MILLIS = 250;
     private static final int LEAST_CHECKPOINTS = 2;
     private static final long WARM_UP_EVENTS = (long) WARM_UP_SECONDS * EVENTS_A_SECOND;

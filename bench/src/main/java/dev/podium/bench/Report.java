@@ -110,6 +110,7 @@ final class Report {
                     .put("checkpoints", sample.lap().vitals().checkpoints().size())
                     .put("stateBytes", sample.lap().vitals().stateBytes())
                     .put("cacheBytes", sample.lap().vitals().cacheBytes())
+                    .put("evictions", sample.lap().vitals().evictions())
                     .put("heapBytes", sample.lap().vitals().heapBytes())
                     .put("rows", sample.rows())
                     .put("redisBytes", sample.redisBytes());

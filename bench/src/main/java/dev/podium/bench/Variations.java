@@ -39,9 +39,10 @@ enum Variations implements Measurement {
                     Target.within(ratio, 2));
             Vitals vitals = tenfold.median().lap().vitals();
             report.add(
-                    "Its state, and its row cache at the fullest",
-                    Report.mebibytes(vitals.stateBytes()) + " compressed, " + Report.mebibytes(vitals.cacheBytes()),
-                    new Target("state larger than the cache", vitals.stateBytes() > vitals.cacheBytes()));
+                    "Its state, and its row cache",
+                    Report.mebibytes(vitals.stateBytes()) + " compressed; " + Report.mebibytes(vitals.cacheBytes())
+                            + " of heap, with " + Report.whole((double) vitals.evictions()) + " evictions",
+                    new Target("more than the row cache holds", vitals.evictions() > 0));
         }
     },
     SIZES(Entrant.podium(Workload.W1), Entrant.podium(Workload.W2)) {

@@ -8,9 +8,10 @@ import java.util.List;
  *
  * @param checkpoints those that completed, oldest first
  * @param cacheBytes the most that Podium's row caches held together
+ * @param evictions how many keys those had to let go of
  * @param heapBytes the most that the heap held after a collection
  */
-record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBytes, long heapBytes)
+record Vitals(List<Checkpoint> checkpoints, long failedCheckpoints, long cacheBytes, long evictions, long heapBytes)
         implements Serializable {
 
     /** Its instants are in epoch milliseconds. Its state is RocksDB's files, which are compressed. */

@@ -16,6 +16,7 @@ final class WatchedJob implements AutoCloseable {
 
     private final LocalJob job;
     private long cacheBytes;
+    private long evictions;
     private long heapBytes;
 
     WatchedJob(LocalJob job) throws InterruptedException, ExecutionException {
@@ -28,7 +29,8 @@ final class WatchedJob implements AutoCloseable {
     /** Watches for a moment. Returns whether the job still runs, and throws if it has failed. */
     boolean step() throws InterruptedException, ExecutionException {
         Thread.sleep(STEP_MILLIS);
-        cacheBytes = Math.max(cacheBytes, CacheGauges.bytes());
+        cacheBytes = Math.max(cacheBytes, CacheGauges.sum("cacheBytes"));
+        evictions = Math.max(evictions, CacheGauges.sum("cacheEvictions"));
         heapBytes = Math.max(heapBytes, heapAfterCollection());
         return !job.hasFinished();
     }
@@ -45,7 +47,7 @@ final class WatchedJob implements AutoCloseable {
         long failed = stats.getHistory().getCheckpoints().stream()
                 .filter(one -> one.getStatus().isFailed())
                 .count();
-        return new Vitals(completed, failed, cacheBytes, heapBytes);
+        return new Vitals(completed, failed, cacheBytes, evictions, heapBytes);
     }
 
     /** Only collections empty the young generation's eden, and only they fill the other pools. */

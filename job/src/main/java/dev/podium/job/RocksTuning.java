@@ -4,20 +4,26 @@ import java.util.Collection;
 import org.apache.flink.state.rocksdb.RocksDBOptionsFactory;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.DBOptions;
+import org.rocksdb.Priority;
 
-/** RocksDB options for state in which most lookups are of keys that are not there: new rows, pages and edges. */
+/** The RocksDB options that Flink has no setting for. */
 public final class RocksTuning implements RocksDBOptionsFactory {
     private static final long serialVersionUID = 1L;
     private static final double MEMTABLE_FILTER_SHARE = 0.03;
 
     @Override
     public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> handles) {
+        // A task stands still while its checkpoint is flushed, and by default all tasks of a JVM queue for one thread.
+        options.getEnv().setBackgroundThreads(Math.max(2, Runtime.getRuntime().availableProcessors()), Priority.HIGH);
+        // One flush for all states waits for the disk less often than one for each.
+        options.setAtomicFlush(true);
         // Only the task's thread writes.
         return options.setAllowConcurrentMemtableWrite(false);
     }
 
     @Override
     public ColumnFamilyOptions createColumnOptions(ColumnFamilyOptions options, Collection<AutoCloseable> handles) {
+        // Most lookups are of keys that are not there: new pages and edges.
         return options.setMemtableWholeKeyFiltering(true).setMemtablePrefixBloomSizeRatio(MEMTABLE_FILTER_SHARE);
     }
 }

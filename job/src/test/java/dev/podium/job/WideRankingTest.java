@@ -74,6 +74,34 @@ class WideRankingTest {
         }
     }
 
+    @Test
+    void rowsWhosePropertiesGrowSpreadOverMoreBlocks() throws Exception {
+        try (Stages job = new Stages(Shop.daily("", "{topk: k, additionalProperties: [brand]}"), Clock.WALL, START)) {
+            job.send(items(0, 40).toArray(Purchase[]::new));
+            assertThat(job.storedValues()).isOne();
+            job.send(items(0, 40).stream()
+                    .map(item -> item.with("brand", "b".repeat(5000)))
+                    .toArray(Purchase[]::new));
+            assertThat(job.storedValues()).isBetween(8L, 40L);
+            assertThat(job.view.properties(KEY))
+                    .hasSize(40)
+                    .allSatisfy((item, json) -> assertThat(json).hasSizeGreaterThan(5000));
+        }
+    }
+
+    @Test
+    void aResyncBehindABacklogSendsEachSliceAtOnce() throws Exception {
+        try (Stages job = new Stages(Shop.daily("", "{topk: k}"), Clock.WALL, START)) {
+            job.offer(items(0, 40_000));
+            job.restore();
+            job.setWallTime(START + 1);
+            job.setBacklog(true);
+            job.view.clear();
+            job.setWallTime(START + 30);
+            assertThat(job.view.scores(KEY)).hasSizeBetween(1, 39_999);
+        }
+    }
+
     private static List<Purchase> items(int from, int to) {
         return IntStream.range(from, to)
                 .mapToObj(item -> Purchase.of("u", "i" + item, START))

@@ -1,15 +1,11 @@
 package dev.podium.job.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes that nobody changes, compared by content. The hashes pick key groups, shards, blocks and pages, so they must never change. */
 public final class Bytes implements Comparable<Bytes> {
-    public static final Bytes EMPTY = new Bytes(new byte[0]);
-
     private final byte[] array;
 
     /** 0 until it is first asked for. */
@@ -17,10 +13,6 @@ public final class Bytes implements Comparable<Bytes> {
 
     public Bytes(byte[] array) {
         this.array = array;
-    }
-
-    public static Bytes of(String text) {
-        return new Bytes(text.getBytes(UTF_8));
     }
 
     public byte[] array() {

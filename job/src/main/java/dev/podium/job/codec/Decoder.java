@@ -86,6 +86,10 @@ public final class Decoder {
         return (head & 1) == 0 ? BigDecimal.valueOf(number(), scale) : new BigDecimal(new BigInteger(bytes()), scale);
     }
 
+    public boolean isAtEnd() {
+        return position == end;
+    }
+
     int position() {
         return position;
     }

@@ -37,7 +37,7 @@ public final class PackedMap {
     public PackedMap(Decoder in) {
         this.bytes = in.rest();
         this.length = bytes.length;
-        for (Decoder entries = new Decoder(bytes); entries.position() < length; entries.skipBytes()) {
+        for (Decoder entries = new Decoder(bytes); !entries.isAtEnd(); entries.skipBytes()) {
             int start = entries.position();
             append(Arrays.hashCode(entries.bytes()), start);
         }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The edges in RocksDB, behind a bounded write-back cache.
  *
- * <p>RocksDB's cost is mostly per value, and running numbers arrive close together. So edges whose identities differ only
- * in a last digit share a value, whose key is their stem. Any other identity has a value to itself.
+ * <p>RocksDB's cost is mostly per value, and running numbers arrive close together. So edges with one stem share a
+ * value: at most eleven, since a stem is an identity less its last digit.
  *
  * <pre>
  * packed(the last digit, or nothing, to: number(wall time of the edge's last event) EdgeHistory)
@@ -58,13 +58,21 @@ final class EdgeStore {
     @Nullable
     Decoder read(EdgeChange change, long wallTime) throws IOException {
         PackedMap edges = edges(change.stem());
+        if (retentionMillis != Long.MAX_VALUE) {
+            // Flink drops a value only when all its edges are forgotten.
+            for (int place = edges.size() - 1; place >= 0; place--) {
+                if (wallTime - edges.value(place).number() >= retentionMillis) {
+                    edges.remove(place);
+                }
+            }
+        }
         int place = edges.find(change.ending());
         if (place == PackedMap.ABSENT) {
             return null;
         }
-        // Flink drops a value only when all its edges are forgotten.
         Decoder stored = edges.value(place);
-        return wallTime - stored.number() < retentionMillis ? stored : null;
+        stored.number();
+        return stored;
     }
 
     void write(EdgeChange change, long wallTime, EdgeHistory history, int[] slots) throws IOException {

@@ -26,6 +26,10 @@ public record Delta(BigDecimal sum, long count, @Nullable Candidate candidate) {
         return new Delta(sum.add(other.sum), count + other.count, Candidate.newer(candidate, other.candidate));
     }
 
+    public Delta with(@Nullable Candidate other) {
+        return new Delta(sum, count, other);
+    }
+
     public Delta negated(boolean withCandidate) {
         return new Delta(sum.negate(), -count, withCandidate ? candidate : null);
     }

@@ -4,7 +4,7 @@ import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import java.io.IOException;
 import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.util.function.ThrowingConsumer;
 
 /**
  * The index from a due instant to what then happens to which rows.
@@ -33,7 +33,7 @@ final class Agenda {
         for (int depth = 0; ; depth++) {
             Page page = cache.page(shard, id);
             int before = page.weight();
-            if (page.add(key, entry.delta(), encoder)) {
+            if (page.add(key, entry.value(shard.plan.keepsCandidates), encoder)) {
                 cache.changed(shard, page.weight() - before);
                 return;
             }
@@ -44,21 +44,24 @@ final class Agenda {
         }
     }
 
-    /** Takes out a page that is due by an instant. Null if there is none. */
-    @Nullable
-    Page takeDue(long now) throws Exception {
+    /** Takes out a page that is due by an instant, and applies it. Returns the work done: 0 only if nothing is due. */
+    int applyDue(long now, ThrowingConsumer<Page, Exception> apply) throws Exception {
         Page page = cache.untimedPage(now);
-        while (page == null) {
+        if (page == null) {
             InternalTimer<Bytes, Bytes> timer = store.takeTimer(now);
             if (timer == null) {
-                return null;
+                return 0;
             }
             if (plans.isCurrent(timer.getKey(), timer.getNamespace())) {
                 page = cache.page(cache.shard(timer.getKey()), Store.pageId(timer.getNamespace()));
             }
             store.removePage(timer.getKey(), timer.getNamespace());
         }
+        if (page == null) {
+            return 1;
+        }
         cache.forget(page);
-        return page;
+        apply.accept(page);
+        return 1 + page.entries.size();
     }
 }

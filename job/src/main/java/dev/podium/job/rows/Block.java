@@ -11,6 +11,7 @@ import dev.podium.job.codec.PackedMap;
  */
 final class Block {
     private static final int BYTES_ON_HEAP = 96;
+    private static final int FEW_ROWS = 4;
     private static final int USUAL_ROWS = 48;
     private static final int USUAL_BYTES = 4096;
 
@@ -32,7 +33,12 @@ final class Block {
     }
 
     boolean isCrowded() {
-        return rows.size() > USUAL_ROWS || (rows.size() > 1 && rows.length() > USUAL_BYTES);
+        return rows.size() > USUAL_ROWS;
+    }
+
+    /** A few rows may share a block whatever their size, or large rows would make the table grow without end. */
+    boolean isHeavy() {
+        return rows.size() > FEW_ROWS && rows.length() > USUAL_BYTES;
     }
 
     int weight() {

@@ -30,6 +30,7 @@ final class Cache {
     private final TreeMap<Long, Set<Page>> untimed = new TreeMap<>();
 
     private long weight;
+    private long evictions;
     private long wallTime;
 
     Cache(Store store, Plans plans, Outbox outbox, long capacity) {
@@ -118,6 +119,7 @@ final class Cache {
             writeBack(eldest);
             shards.remove(eldest.key);
             weight -= eldest.weight;
+            evictions++;
         }
     }
 
@@ -140,6 +142,10 @@ final class Cache {
 
     long weight() {
         return weight;
+    }
+
+    long evictions() {
+        return evictions;
     }
 
     private int writeBack(Shard shard) throws IOException {

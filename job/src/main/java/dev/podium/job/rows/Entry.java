@@ -11,7 +11,8 @@ import java.util.List;
  * Something that is due to happen to a row. Entries with the same key merge by adding their deltas.
  *
  * <pre>
- * key = bytes(row) count(action) number(instant) raw(the candidate's stamp, if the row keeps candidates apart)
+ * key = bytes(row) count(action) number(instant) raw(the candidate, if the row keeps candidates apart)
+ * value = a Delta, without a candidate that the key has
  * </pre>
  *
  * @param instant for {@code ENTER} the bucket; for {@code DEPART} the last leaving to apply; else 0
@@ -30,14 +31,22 @@ record Entry(Bytes row, Action action, long instant, Delta delta) {
 
     private static final List<Action> ACTIONS = List.of(Action.values());
 
-    static Entry of(Bytes key, Delta delta) {
+    static Entry read(Bytes key, Decoder value) {
         Decoder in = new Decoder(key);
-        return new Entry(new Bytes(in.bytes()), ACTIONS.get(in.size()), in.number(), delta);
+        Bytes row = new Bytes(in.bytes());
+        Action action = ACTIONS.get(in.size());
+        long instant = in.number();
+        Delta delta = Delta.read(value);
+        return new Entry(row, action, instant, in.isAtEnd() ? delta : delta.with(new Candidate(new Bytes(in.rest()))));
     }
 
     Bytes key(Encoder out, boolean byCandidate) {
         out.bytes(row.array()).size(ACTIONS.indexOf(action)).number(instant);
         Candidate candidate = delta.candidate();
-        return (byCandidate && candidate != null ? out.raw(candidate.stamp().array()) : out).take();
+        return (byCandidate && candidate != null ? out.raw(candidate.bytes().array()) : out).take();
+    }
+
+    Delta value(boolean byCandidate) {
+        return byCandidate ? delta.with(null) : delta;
     }
 }

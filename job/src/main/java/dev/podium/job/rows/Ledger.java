@@ -72,18 +72,21 @@ final class Ledger {
     /** Applies about so many of the entries that are due. Returns whether none is left. */
     boolean refresh(int most) throws Exception {
         for (int applied = 0; applied < most; ) {
-            Page page = agenda.takeDue(now);
-            if (page == null) {
+            int done = agenda.applyDue(now, this::apply);
+            if (done == 0) {
                 refreshedTo = now;
                 return true;
             }
-            for (int place = 0; place < page.entries.size(); place++) {
-                apply(page, page.entry(place));
-            }
-            applied += page.entries.size();
+            applied += done;
             cache.trim();
         }
         return false;
+    }
+
+    private void apply(Page page) throws Exception {
+        for (int place = 0; place < page.entries.size(); place++) {
+            apply(page, page.entry(place));
+        }
     }
 
     private void apply(Page page, Entry entry) throws Exception {

@@ -9,7 +9,7 @@ import dev.podium.job.route.Delta;
  * Some of the entries of one key that are due at one instant. See {@link Agenda}.
  *
  * <pre>
- * packed(an Entry's key to its Delta)
+ * packed(an Entry's key to its value)
  * </pre>
  */
 final class Page {
@@ -52,7 +52,7 @@ final class Page {
     }
 
     Entry entry(int place) {
-        return Entry.of(entries.key(place), Delta.read(entries.value(place)));
+        return Entry.read(entries.key(place), entries.value(place));
     }
 
     int weight() {

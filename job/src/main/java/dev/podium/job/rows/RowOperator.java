@@ -28,7 +28,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * Runs the {@link Ledger} in a Flink task, and decides when its work is done.
  *
  * <p>Instructions are applied as they come. All else happens in a pulse every few milliseconds, in bounded slices so that
- * events and checkpoints pass in between: refreshes, the resync, and sending rows. Watermarks from upstream are
+ * events and checkpoints pass in between: refreshes and the resync. Each pulse ends by sending the rows that changed. Watermarks from upstream are
  * swallowed, so the maximal one at the end of the input expires nothing.
  */
 @SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
@@ -94,6 +94,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         MetricGroup metrics = getMetricGroup().addGroup("podium");
         lateCorrections = metrics.counter("lateCorrections");
         metrics.gauge("cacheBytes", cache::weight);
+        metrics.gauge("cacheEvictions", cache::evictions);
         metrics.gauge("resyncing", () -> isResyncing() ? 1 : 0);
         schedulePulse(0);
     }
@@ -168,7 +169,12 @@ public final class RowOperator extends AbstractStreamOperator<Write>
     private boolean work() throws Exception {
         advance(Edge.NO_TIME);
         boolean refreshed = ledger.refresh(SLICE);
-        return mirror.step(SLICE) || !refreshed;
+        if (mirror.step(SLICE)) {
+            // A resync queues rows far faster than events do, so they are not held even behind a backlog.
+            outbox.flush();
+            return true;
+        }
+        return !refreshed;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.

@@ -9,7 +9,7 @@ import java.io.IOException;
  * Finds a key's rows in its {@link Block}s. RocksDB's cost is mostly per value, so rows share values; a block stays small
  * however many rows its key has, so an event still reads and writes a fixed number of small ones.
  *
- * <p>The blocks are a table with linear hashing. Whenever a new row crowds a block the table grows by one, which takes
+ * <p>The blocks are a table with linear hashing. Whenever a row overfills a block the table grows by one, which takes
  * about half the rows of one older block. Empty blocks at the end are given up, so a key without rows stores nothing.
  */
 final class RowTable {
@@ -34,10 +34,12 @@ final class RowTable {
     void put(Shard shard, Row row) throws IOException {
         Block block = row.block;
         int before = block.weight();
+        int length = block.rows.length();
         if (!row.isEmpty()) {
             outbox.add(shard, row, block.rows.put(row.place, row.name, row.write(encoder)));
             cache.changed(shard, block, block.weight() - before);
-            if (row.place == PackedMap.ABSENT && block.isCrowded()) {
+            if ((row.place == PackedMap.ABSENT && block.isCrowded())
+                    || (block.rows.length() > length && block.isHeavy())) {
                 grow(shard);
             }
         } else if (row.place != PackedMap.ABSENT) {
@@ -77,6 +79,7 @@ final class RowTable {
         }
     }
 
+    /** One call may give up many blocks, but each only once for each time that it was added. */
     private void shrink(Shard shard) throws IOException {
         while (shard.blockCount > 1
                 && cache.block(shard, shard.blockCount - 1).rows.size() == 0) {

@@ -1,5 +1,6 @@
 package dev.podium.job.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
@@ -21,7 +22,7 @@ class PackedMapTest {
         Random random = new Random(seed);
         // "Aa" and "BB" have one hash, and 128 bytes is where a length takes a second byte.
         List<Bytes> keys = Stream.of("", "Aa", "BB", "a", "b", "é", "k".repeat(127), "k".repeat(128))
-                .map(Bytes::of)
+                .map(PackedMapTest::bytes)
                 .toList();
         Encoder encoder = new Encoder();
         PackedMap packed = new PackedMap();
@@ -55,8 +56,12 @@ class PackedMapTest {
     /** Stored keys, rows and entries were placed by these. */
     @Test
     void theHashesNeverChange() {
-        assertThat(Bytes.of("tea").hashCode()).isEqualTo(144_495);
-        assertThat(Bytes.of("tea").spread()).isEqualTo(0x898c803bdb30593L);
+        assertThat(bytes("tea").hashCode()).isEqualTo(144_495);
+        assertThat(bytes("tea").spread()).isEqualTo(0x898c803bdb30593L);
+    }
+
+    private static Bytes bytes(String text) {
+        return new Bytes(text.getBytes(UTF_8));
     }
 
     private static Map<Bytes, Bytes> entries(PackedMap packed) {
