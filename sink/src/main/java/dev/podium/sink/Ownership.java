@@ -7,6 +7,7 @@ import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.NewerFormatException;
 import io.lettuce.core.KeyValue;
+import io.lettuce.core.RedisCommandExecutionException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,10 +105,6 @@ final class Ownership {
 
     private void clear(Masters masters, List<CatalogEntry> foreign, List<CatalogEntry> unowned)
             throws InterruptedException {
-        for (CatalogEntry entry : foreign) {
-            masters.at(Keys.CATALOG).hset(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry.ownedBy(NOBODY)));
-        }
-        foreign.stream().map(CatalogEntry::run).distinct().forEach(other -> Fence.evict(masters, other));
         Set<AggregationId> replaced = foreign.stream().map(CatalogEntry::id).collect(Collectors.toSet());
         // The other run may have declared another key prefix.
         List<CatalogEntry> cleared = Stream.of(
@@ -118,6 +115,18 @@ final class Ownership {
                                 .toList())
                 .flatMap(List::stream)
                 .toList();
+        try {
+            for (CatalogEntry entry : foreign) {
+                masters.at(Keys.CATALOG).hset(Keys.CATALOG, Keys.field(entry.id()), Json.write(entry.ownedBy(NOBODY)));
+            }
+        } catch (RedisCommandExecutionException refused) {
+            // A full Redis takes nothing but removals. They make room for the next attempt, which clears again.
+            if (String.valueOf(refused.getMessage()).startsWith("OOM")) {
+                new KeyScan(masters, heads(cleared)).unlinkAll();
+            }
+            throw refused;
+        }
+        foreign.stream().map(CatalogEntry::run).distinct().forEach(other -> Fence.evict(masters, other));
         LOG.info("Cleared {} keys of other runs", new KeyScan(masters, heads(cleared)).unlinkAll());
     }
 

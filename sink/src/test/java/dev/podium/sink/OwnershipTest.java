@@ -2,9 +2,11 @@ package dev.podium.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -62,6 +64,19 @@ class OwnershipTest extends OnBothDeployments {
         assertThat(late).isNotDone();
         assertThat(redis.keys()).noneMatch(key -> key.contains("run1") || key.equals(KEY));
         assertThat(catalog()).containsExactly(moved);
+    }
+
+    @Test
+    void replaceMakesRoomInARedisThatTheOtherRunHasFilled() throws Exception {
+        lease(TOP).close();
+        redis.put(KEY, "x".repeat(20_000_000));
+        redis.onEach(on -> on.configSet("maxmemory", "15mb"));
+        CatalogEntry next = ranking("run2", "top");
+
+        assertThat(inBackground(() -> replace(next))).succeedsWithin(Duration.ofSeconds(30));
+
+        assertThat(redis.rankKeys()).isEmpty();
+        assertThat(catalog()).containsExactly(next);
     }
 
     @Test
