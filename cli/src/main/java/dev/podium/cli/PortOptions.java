@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import dev.podium.cli.terminal.Terminal;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.local.Ports;
 import java.util.HashMap;
@@ -52,6 +53,16 @@ final class PortOptions {
         }
         if (ownRedis) {
             require("--redis-port", redis, taken);
+        }
+    }
+
+    /** Says which ports were chosen in vain, since the server is not its own. */
+    void noteUnused(boolean ownRedis, boolean ownKafka, Terminal terminal) {
+        if (!ownKafka && kafka != Servers.KAFKA_PORT) {
+            terminal.note("Note: --kafka-port has no effect, since an option or PODIUM_KAFKA names a broker.");
+        }
+        if (!ownRedis && redis != Servers.REDIS_PORT) {
+            terminal.note("Note: --redis-port has no effect, since --redis or PODIUM_REDIS names a server.");
         }
     }
 

@@ -14,6 +14,7 @@ import dev.podium.reader.Interval;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Rollup;
 import dev.podium.reader.RollupResult;
+import dev.podium.reader.RollupRow;
 import dev.podium.server.Responses;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -130,7 +131,7 @@ final class RollupCommand implements Subcommand {
         return headings;
     }
 
-    private List<String> cells(RollupResult.Group row, ZoneId zone, UnaryOperator<String> text) {
+    private List<String> cells(RollupRow row, ZoneId zone, UnaryOperator<String> text) {
         List<String> cells = new ArrayList<>(row.start() == null ? List.of() : List.of(local(row.start(), zone)));
         groupBy.forEach(field -> cells.add(text.apply(row.dimensionValues().getOrDefault(field, ""))));
         cells.addAll(List.of(row.sum().toPlainString(), Long.toString(row.count())));

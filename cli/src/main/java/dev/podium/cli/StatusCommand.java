@@ -121,7 +121,8 @@ final class StatusCommand implements Subcommand {
         }
         long age =
                 Math.max(0, Duration.between(status.writtenAt(), Instant.now()).toSeconds());
-        return (status.wallClock() ? "wall" : "event") + " clock, reported " + Terminal.grouped(age) + " s ago"
+        return (status.readsFiles() ? "files" : status.wallClock() ? "wall clock" : "event clock") + ", reported "
+                + Terminal.grouped(age) + " s ago"
                 + (status.lag() == null ? "." : ", lag " + Terminal.count(status.lag(), "offset") + ".");
     }
 

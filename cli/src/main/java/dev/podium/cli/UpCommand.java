@@ -93,6 +93,7 @@ final class UpCommand implements Subcommand {
         try (Stop stop = Stop.onSignal();
                 DataDirectory data = DataDirectory.open(dataDirectory, ownKafka)) {
             Logs.toFile(data.log());
+            ports.noteUnused(redis.uri().isEmpty(), ownKafka, terminal);
             ports.require(redis.uri().isEmpty(), ownKafka);
             try (Scratch scratch = data.scratch();
                     Parts parts = new Parts()) {

@@ -92,7 +92,7 @@ final class VerifyCommand implements Subcommand {
             Audit audit = new Audit(events, admin, now);
             for (Table table : tables) {
                 for (Aggregation aggregation : table.aggregations()) {
-                    if (entity == null || aggregation.isGlobal() == entity.equals(Fields.GLOBAL)) {
+                    if (entity == null || aggregation.global() == entity.equals(Fields.GLOBAL)) {
                         audit.look(table, aggregation);
                     }
                 }

@@ -111,6 +111,28 @@ class UsageTest {
     }
 
     @Test
+    void aPortForAServerThatIsNotItsOwnIsSaidToHaveNoEffect() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            int port = taken.getLocalPort();
+            assertThat(podium(
+                                    "up",
+                                    "-c",
+                                    SHOP,
+                                    "--data-dir",
+                                    dir,
+                                    "--port",
+                                    port,
+                                    "--redis",
+                                    "redis://127.0.0.1:" + port,
+                                    "--redis-port",
+                                    0)
+                            .err())
+                    .contains("--redis-port has no effect")
+                    .doesNotContain("--kafka-port");
+        }
+    }
+
+    @Test
     void aPortInUseIsOneLine() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             int port = taken.getLocalPort();

@@ -7,6 +7,7 @@ public final class Limits {
     public static final int VALUE_BYTES = 4 * 1024;
     public static final int NUMBER_DIGITS = 38;
     public static final int WINDOW_BUCKETS = 100_000;
+    public static final int READ_ROWS = 10_000;
     public static final int REJECTED_TEXT_BYTES = 256 * 1024;
 
     private Limits() {}

@@ -22,29 +22,9 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class KafkaToRedisTest {
-    private static final String KEY = Shop.key("k", "u");
-
-    private Topic topic;
-
-    @BeforeEach
-    void empty() throws Exception {
-        Servers.commands().flushall();
-        topic = new Topic();
-    }
-
-    @AfterEach
-    void close() {
-        topic.close();
-    }
-
-    private Declarations allTime(String name) {
-        return Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: " + name + "}");
-    }
+class KafkaToRedisTest extends OnAFreshTopic {
 
     @Test
     void changesFromThreePartitionsGiveTheRecountAlsoWithoutChainingAndAfterADrain() throws Exception {

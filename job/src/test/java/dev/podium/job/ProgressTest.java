@@ -11,28 +11,18 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Two of the topic's three partitions stay empty in all of these. */
-class ProgressTest {
-    private static final String KEY = Shop.key("k", "u");
+class ProgressTest extends OnAFreshTopic {
     private static final Purchase TEA = Purchase.of("u", "tea", "2026-01-01");
 
-    private Topic topic;
     private Declarations declarations;
 
     @BeforeEach
-    void empty() throws Exception {
-        Servers.commands().flushall();
-        topic = new Topic();
-        declarations = Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}");
-    }
-
-    @AfterEach
-    void close() {
-        topic.close();
+    void declare() {
+        declarations = allTime("k");
     }
 
     /** Checkpoints until asOf has passed this moment. */

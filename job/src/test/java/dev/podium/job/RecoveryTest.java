@@ -12,25 +12,9 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class RecoveryTest {
-    private static final String KEY = Shop.key("k", "u");
-
-    private Topic topic;
-
-    @BeforeEach
-    void empty() throws Exception {
-        Servers.commands().flushall();
-        topic = new Topic();
-    }
-
-    @AfterEach
-    void close() {
-        topic.close();
-    }
+class RecoveryTest extends OnAFreshTopic {
 
     @Test
     void aRowWrittenAfterTheCheckpointWhoseEventHasAgedOutLeavesNoGhost() throws Exception {
@@ -84,8 +68,7 @@ class RecoveryTest {
     @Test
     void aRestartBeforeTheFirstCheckpointKnowsItsOwnRowsThoughTheCatalogIsLost() throws Exception {
         Purchase tea = Purchase.of("u", "tea", "2026-01-01");
-        try (LiveJob job =
-                new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
+        try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 1, null)) {
             topic.send(tea);
             LiveJob.awaitScores(KEY, Map.of("tea", 1.0));
             job.failATask();
@@ -98,8 +81,7 @@ class RecoveryTest {
 
     @Test
     void whileRedisIsFullNoCheckpointCompletesAndThenTheJobCarriesOn() throws Exception {
-        try (LiveJob job =
-                new LiveJob(Clock.WALL).start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k}"), 1, null)) {
+        try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 1, null)) {
             job.checkpoint();
             Servers.commands().configResetstat();
             Servers.commands().configSet("maxmemory", "1");

@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ranking or a rollup as Redis lists it: what it counts, who owns it and how fresh it is.
+ * A ranking or a rollup as Redis lists it: what it counts, who owns it and how fresh it is. A later release may add
+ * components to it and to its parts, so only the accessors are for callers.
  *
  * @param entity the field that names its entities; null if it is global
  * @param dimension the ranked field; null for a rollup
@@ -48,11 +49,12 @@ public record Declared(
     /**
      * How a rollup cuts and keeps time.
      *
+     * @param grain how long a bucket is
      * @param oldest the first bucket within its retention; null if there is no bound
      * @param watermark buckets before it are sealed; null while {@code asOf} is
      */
     public record Buckets(
-            Interval length,
+            Interval grain,
             ZoneId zone,
             @Nullable Instant oldest,
             @Nullable Instant watermark) {}

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.podium.core.Json;
+import dev.podium.core.Limits;
 import dev.podium.core.layout.Keys;
 import io.lettuce.core.KeyValue;
 import io.lettuce.core.ScoredValue;
@@ -45,7 +46,7 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
     }
 
     CompletionStage<Optional<Position>> position(String value, int around) {
-        Refusals.checkRange("around", around, 0, Refusals.MAX_LIMIT / 2);
+        Refusals.checkRange("around", around, 0, Limits.READ_ROWS / 2);
         return run(POSITION, Refusals.checkValue("value", value), Integer.toString(around))
                 .thenCompose(reply -> reply.isEmpty()
                         ? completedFuture(Optional.empty())

@@ -1,16 +1,13 @@
 package dev.podium.reader;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.podium.core.Limits;
 import dev.podium.core.Text;
+import dev.podium.core.layout.Name;
 import java.util.Collection;
 import java.util.Locale;
 
 /** The limits of a read, and the words for going past them. */
 final class Refusals {
-    static final int MAX_LIMIT = 10_000;
-
     private Refusals() {}
 
     static void checkRange(String name, int value, int least, int most) {
@@ -20,13 +17,13 @@ final class Refusals {
     }
 
     static void checkLimit(int limit) {
-        checkRange("limit", limit, 1, MAX_LIMIT);
+        checkRange("limit", limit, 1, Limits.READ_ROWS);
     }
 
     static String checkValue(String name, String value) {
-        if (value.length() > Limits.VALUE_BYTES / 3 && value.getBytes(UTF_8).length > Limits.VALUE_BYTES) {
-            throw new InvalidReadException(
-                    Text.printable(name) + " is too long; the limit is " + Limits.VALUE_BYTES / 1024 + " KiB");
+        Name.Fault fault = Name.fault(value);
+        if (fault != null) {
+            throw new InvalidReadException(fault.message(Text.printable(name)));
         }
         return value;
     }

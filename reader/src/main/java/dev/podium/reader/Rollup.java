@@ -73,6 +73,16 @@ public final class Rollup {
         return Sampler.find(redis, catalog, selection, limit);
     }
 
+    /** Its declaration and progress, at most about a second old. */
+    public Declared describe() {
+        return Stages.await(describeAsync());
+    }
+
+    /** The twin of {@link #describe}. */
+    public CompletionStage<Declared> describeAsync() {
+        return catalog.find(selection.id()).thenApply(Listing::describe);
+    }
+
     private Rollup with(Grouping other) {
         return new Rollup(redis, catalog, selection, other);
     }

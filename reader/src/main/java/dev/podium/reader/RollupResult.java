@@ -3,7 +3,6 @@ package dev.podium.reader;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,21 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param asOf as on a {@link Page}
  */
 public record RollupResult(
-        List<Group> rows,
+        List<RollupRow> rows,
         Totals total,
         Totals sealed,
         Totals open,
         @Nullable Instant watermark,
         @Nullable Instant asOf) {
-
-    /**
-     * One row.
-     *
-     * @param start of its interval; null if the query has none
-     * @param dimensionValues of the fields that the query groups by, spelled as it spells them
-     * @param count of events
-     */
-    public record Group(@Nullable Instant start, Map<String, String> dimensionValues, BigDecimal sum, long count) {}
 
     /** An exact sum, and the number of events in it. */
     public record Totals(BigDecimal sum, long count) {}

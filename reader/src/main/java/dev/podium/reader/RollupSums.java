@@ -68,11 +68,11 @@ final class RollupSums {
     }
 
     RollupResult result(@Nullable Instant watermark, @Nullable Instant asOf) {
-        List<RollupResult.Group> ordered = rows.entrySet().stream()
+        List<RollupRow> ordered = rows.entrySet().stream()
                 .sorted(Comparator.comparingLong((Map.Entry<RowKey, Sum> row) -> row.getKey().start)
                         .thenComparing(row -> row.getValue().sum, Comparator.reverseOrder()))
                 .limit(requireNonNullElse(grouping.limit(), Integer.MAX_VALUE))
-                .map(row -> new RollupResult.Group(
+                .map(row -> new RollupRow(
                         intervals == null ? null : Instant.ofEpochMilli(row.getKey().start),
                         row.getKey().values,
                         Decimals.plain(row.getValue().sum),

@@ -35,12 +35,15 @@ final class Sampler {
     static CompletionStage<List<Sample>> find(Redis redis, Catalog catalog, Selection selection, int limit) {
         return catalog.find(selection.id()).thenCompose(listing -> {
             Refusals.checkLimit(limit);
-            return redis.call(commands -> new Sampler(commands, listing.entry(), limit).find(selection.entity()));
+            String entity = listing.entry().global() ? Fields.GLOBAL : selection.entity();
+            if (entity != null) {
+                Refusals.checkValue("entity", entity);
+            }
+            return redis.call(commands -> new Sampler(commands, listing.entry(), limit).find(entity));
         });
     }
 
-    private CompletionStage<List<Sample>> find(@Nullable String picked) {
-        String entity = entry.global() ? Fields.GLOBAL : picked;
+    private CompletionStage<List<Sample>> find(@Nullable String entity) {
         if (entity != null && splits().isEmpty()) {
             keys.add(entry.key(entity, List.of()));
             return measure();

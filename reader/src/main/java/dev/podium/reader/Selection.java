@@ -31,7 +31,10 @@ record Selection(AggregationId id, @Nullable String entity, Map<String, String> 
 
     /** The sorted set of a ranking or a rollup. */
     String key(CatalogEntry entry) {
-        values.keySet().forEach(field -> checkField(entry, field));
+        values.forEach((field, value) -> {
+            checkField(entry, field);
+            Refusals.checkValue(field, value);
+        });
         if (entity == null && !entry.global()) {
             throw new InvalidReadException(
                     id + " needs an entity: it is kept for each " + Text.printable(entry.entity()));
@@ -44,7 +47,7 @@ record Selection(AggregationId id, @Nullable String entity, Map<String, String> 
                     throw new InvalidReadException(id + " needs a value for " + Text.quoted(field) + "; "
                             + Refusals.choices("fields that split it", entry.splits()));
                 }
-                splits.add(Refusals.checkValue(field, value));
+                splits.add(value);
             }
         }
         return entry.key(entity == null || entry.global() ? "" : Refusals.checkValue("entity", entity), splits);

@@ -36,7 +36,7 @@ class FormatOneTest {
 
             RollupResult year = podium.rollup("shop", "purchases", "all")
                     .between(Instant.parse("2026-01-01T00:00:00Z"), Instant.parse("2027-01-01T00:00:00Z"));
-            assertThat(year.total().count()).isEqualTo(49);
+            assertThat(year.total().count()).isEqualTo(149);
             assertThat(year.watermark()).isEqualTo("2026-04-13T11:00:00Z");
         }
     }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podium.core.layout.Keys;
-import dev.podium.reader.RollupResult.Group;
 import dev.podium.reader.RollupResult.Totals;
 import io.lettuce.core.ScriptOutputType;
 import java.math.BigDecimal;
@@ -36,9 +35,24 @@ class RollupTest extends OnEachTopology {
     }
 
     @Test
+    void aNameThatNoEventCouldHaveIsRefusedWhereverItStands() {
+        Map.of("\ud800", "not valid Unicode", "é".repeat(2049), "4 KiB").forEach((name, reason) -> {
+            assertRefused(() -> usage.of(name).between(hour(0), hour(1)), "entity", reason);
+            assertRefused(() -> usage.where("category", name).between(hour(0), hour(1)), "category", reason);
+            assertRefused(() -> usage.of(name).samples(1), "entity", reason);
+        });
+    }
+
+    @Test
+    void itDescribesItself() {
+        assertThat(usage.describe().fullName()).isEqualTo("shop.purchases.usage");
+        assertThat(usage.describe().buckets().grain()).isEqualTo(Interval.HOUR);
+    }
+
+    @Test
     void rangeIsHalfOpenAndSumsAreExact() {
         assertThat(usage.between(hour(0), hour(1)).rows())
-                .containsExactly(new Group(null, Map.of(), new BigDecimal("0.3"), 3));
+                .containsExactly(new RollupRow(null, Map.of(), new BigDecimal("0.3"), 3));
         assertThat(usage.between(hour(0), hour(3)).total()).isEqualTo(totals("12345678901234567896", 7));
         assertThat(usage.between(hour(1), hour(1)).total()).isEqualTo(totals("0", 0));
     }
@@ -66,7 +80,7 @@ class RollupTest extends OnEachTopology {
 
         RollupResult best = usage.groupBy(List.of("_target")).limit(1).between(hour(0), hour(2));
 
-        assertThat(best.rows()).containsExactly(new Group(null, Map.of("_target", "b"), new BigDecimal("5.2"), 3));
+        assertThat(best.rows()).containsExactly(new RollupRow(null, Map.of("_target", "b"), new BigDecimal("5.2"), 3));
         assertThat(best.total()).isEqualTo(totals("5.3", 4));
     }
 
@@ -76,7 +90,7 @@ class RollupTest extends OnEachTopology {
                         .groupBy(List.of("target"))
                         .between(hour(0), hour(24))
                         .rows())
-                .extracting(Group::start, row -> row.dimensionValues().get("target"), Group::count)
+                .extracting(RollupRow::start, row -> row.dimensionValues().get("target"), RollupRow::count)
                 .containsExactly(tuple(hour(-1), "a|\\", 4L), tuple(hour(-1), "b", 3L), tuple(hour(23), "b", 1L));
     }
 

@@ -4,6 +4,7 @@ import static dev.podium.server.Refusal.oneOf;
 import static dev.podium.server.Refusal.required;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podium.core.Limits;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Ranking;
 import dev.podium.reader.Step;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a multi-hop query, and its translation into the reader's steps. */
 record QueryRequest(@Nullable List<Fetch> fetch) {
-    private static final int MAX_LIMIT = 10_000;
 
     private enum StepType {
         TOPK
@@ -94,7 +94,7 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
 
         Step apply(Step step, String at) {
             Step.Order first = order == null ? Step.Order.DESC : oneOf(Step.Order.class, order, at + "order");
-            int kept = requireNonNullElse(limit, MAX_LIMIT);
+            int kept = requireNonNullElse(limit, Limits.READ_ROWS);
             return switch (oneOf(AggregatorType.class, type, at + "type")) {
                 case SUM ->
                     step.sum(

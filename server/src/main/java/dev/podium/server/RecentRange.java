@@ -26,7 +26,7 @@ record RecentRange(
 
     /** One for each interval that the rollup's buckets make up, shortest first. */
     static List<RecentRange> of(Declared.Buckets terms, Instant now) {
-        Buckets own = new Buckets(Grain.valueOf(terms.length().name()), terms.zone());
+        Buckets own = new Buckets(Grain.valueOf(terms.grain().name()), terms.zone());
         // The oldest bucket may be past retention by the time that the query arrives.
         long earliest = terms.oldest() == null
                 ? Long.MIN_VALUE

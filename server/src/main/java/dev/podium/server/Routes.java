@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Every route. A test holds {@code openapi.json} to this list. */
 final class Routes {
     private static final String API = "/aggregations/v1";
+    static final String AGGREGATE = API + "/aggregate";
+    static final String SWEEP = API + "/sweep";
     private static final String TABLE = API + "/databases/{database}/tables/{table}";
     private static final String TOPK = TABLE + "/topks/{topk}";
     private static final String ROLLUP = TABLE + "/rollups/{rollup}";
@@ -43,12 +45,12 @@ final class Routes {
                 new Route(POST, "/graph/v3/query", READ, json(reads::query)),
                 new Route(
                         POST,
-                        API + "/aggregate",
+                        AGGREGATE,
                         WRITE,
                         json(request -> requireNonNull(writes).aggregate(request))),
                 new Route(
                         POST,
-                        API + "/sweep",
+                        SWEEP,
                         WRITE,
                         json(request -> requireNonNull(writes).sweep(request))),
                 new Route(GET, "/health/live", ANYONE, json(request -> Map.of("status", "UP"))),

@@ -1,10 +1,7 @@
 package dev.podium.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.podium.core.Limits;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Declarations;
@@ -12,6 +9,7 @@ import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Kind;
 import dev.podium.core.event.Sweep;
 import dev.podium.core.event.Topics;
+import dev.podium.core.layout.Name;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +55,7 @@ sealed interface SweepItem permits RankingSweep, RollupSweep {
     }
 
     static String entity(Aggregation declared, @Nullable String given) {
-        return declared.isGlobal() ? Fields.GLOBAL : name(given, "item.entity");
+        return declared.global() ? Fields.GLOBAL : name(given, "item.entity");
     }
 
     /** An entity or a ranked value, which is never empty. */
@@ -66,12 +64,9 @@ sealed interface SweepItem permits RankingSweep, RollupSweep {
     }
 
     static String value(String given, String place) {
-        // Half a surrogate pair would reach Redis as a question mark, and so name another row.
-        if (!UTF_8.newEncoder().canEncode(given)) {
-            throw Refusal.bad(place + " is not valid Unicode");
-        }
-        if (given.getBytes(UTF_8).length > Limits.VALUE_BYTES) {
-            throw Refusal.bad(place + " is too long; the limit is " + Limits.VALUE_BYTES / 1024 + " KiB");
+        Name.Fault fault = Name.fault(given);
+        if (fault != null) {
+            throw Refusal.bad(fault.message(place));
         }
         return given;
     }

@@ -14,11 +14,11 @@ record WriteHandlers(Declarations declarations, Topics topics, KafkaWriter kafka
     }
 
     Object aggregate(Context request) {
-        return write("aggregate", request, new EnvelopeChecker(declarations)::check);
+        return write(Routes.AGGREGATE, request, new EnvelopeChecker(declarations)::check);
     }
 
     Object sweep(Context request) {
-        return write("sweep", request, item -> SweepItem.check(item, declarations, topics));
+        return write(Routes.SWEEP, request, item -> SweepItem.check(item, declarations, topics));
     }
 
     private Object write(String route, Context request, Function<byte[], Outcome> check) {

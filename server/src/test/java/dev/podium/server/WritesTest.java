@@ -209,4 +209,13 @@ class WritesTest {
             return records;
         }
     }
+
+    @Test
+    void itemsAndRequestsAreCountedUnderOneNameForTheRoute() {
+        client.post(AGGREGATE, "{'items': [" + VIEW.replace("views", "undeclared") + "]}");
+
+        assertThat(client.get("/metrics").text())
+                .contains("podium_http_items_total{route=\"" + AGGREGATE + "\",status=\"ERROR\"}")
+                .contains("podium_http_requests_seconds_count{method=\"POST\",route=\"" + AGGREGATE + "\"");
+    }
 }

@@ -50,7 +50,7 @@ final class Differences {
                     .noneMatch(actual::equals)) {
                 Expectation.Value exact =
                         expectations.get(expectations.size() - 1).of(row).get(0);
-                differences.add(entry.head() + name.owner() + "} " + name.member() + ": Redis has " + describe(actual)
+                differences.add(entry.head() + name.keyTail() + "} " + name.member() + ": Redis has " + describe(actual)
                         + ", the recount "
                         + describe(asShown(name, exact).findFirst().orElseThrow()));
                 rows += shown.containsKey(name) ? 0 : 1;
@@ -63,11 +63,11 @@ final class Differences {
     private Map<RowName, Shown> byRow(Map<String, StoredSet> stored, @Nullable String entity) {
         Map<RowName, Shown> rows = new HashMap<>();
         stored.forEach((key, set) -> {
-            String owner = key.substring(entry.head().length()).replaceFirst("}\\z", "");
-            if (entity == null || (owner + "|").startsWith(Keys.escape(entity) + "|")) {
+            String keyTail = key.substring(entry.head().length()).replaceFirst("}\\z", "");
+            if (entity == null || (keyTail + "|").startsWith(Keys.escape(entity) + "|")) {
                 Stream.concat(set.scores().keySet().stream(), set.hash().keySet().stream())
                         .forEach(member -> rows.put(
-                                new RowName(owner, member),
+                                new RowName(keyTail, member),
                                 new Shown(set.scores().get(member), set.hash().get(member))));
             }
         });

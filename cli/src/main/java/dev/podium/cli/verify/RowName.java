@@ -3,6 +3,6 @@ package dev.podium.cli.verify;
 /**
  * Names a row of a ranking, or a cell of a rollup.
  *
- * @param owner the entity and the split values, as the key has them
+ * @param keyTail the entity and the split values, as the key has them
  */
-record RowName(String owner, String member) {}
+record RowName(String keyTail, String member) {}

@@ -29,7 +29,7 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     /** Every field that it reads from an event. */
     List<String> fields();
 
-    default boolean isGlobal() {
+    default boolean global() {
         return entity().equals(Fields.GLOBAL);
     }
 }

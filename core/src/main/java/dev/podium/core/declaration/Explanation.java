@@ -81,7 +81,7 @@ public final class Explanation {
     }
 
     private static String scope(Aggregation aggregation) {
-        return aggregation.isGlobal() ? "Across all events" : "For each " + aggregation.entity();
+        return aggregation.global() ? "Across all events" : "For each " + aggregation.entity();
     }
 
     private static String measure(Group group) {

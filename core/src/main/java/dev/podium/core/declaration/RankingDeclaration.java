@@ -27,7 +27,7 @@ public record RankingDeclaration(
 
     @Override
     public List<String> nameFields() {
-        Stream<String> own = isGlobal() ? Stream.of(dimension) : Stream.of(entity, dimension);
+        Stream<String> own = global() ? Stream.of(dimension) : Stream.of(entity, dimension);
         return Stream.concat(own, splits.stream()).toList();
     }
 

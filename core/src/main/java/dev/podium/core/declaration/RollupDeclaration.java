@@ -31,7 +31,7 @@ public record RollupDeclaration(
 
     @Override
     public List<String> nameFields() {
-        return isGlobal()
+        return global()
                 ? splits
                 : Stream.concat(Stream.of(entity), splits.stream()).toList();
     }

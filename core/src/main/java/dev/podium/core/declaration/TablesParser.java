@@ -44,8 +44,8 @@ final class TablesParser {
         String name = section.required("table");
         Optional<Section> schema =
                 section.section("schema", "type", "id", "source", "target", "version", "retention", "groups");
-        List<Section> groups = new ArrayList<>(section.sections("groups", GroupParser.keys()));
-        schema.ifPresent(under -> groups.addAll(under.sections("groups", GroupParser.keys())));
+        List<Section> groups = new ArrayList<>(section.sections("groups", AggregationsParser.keys()));
+        schema.ifPresent(under -> groups.addAll(under.sections("groups", AggregationsParser.keys())));
         Set<AggregationId> taken = new HashSet<>();
         Table table = new Table(
                 database,
@@ -54,7 +54,7 @@ final class TablesParser {
                 section.choice("format", Table.Format.JSON),
                 schema.map(TablesParser::schema).orElse(new Schema(Schema.Type.IMMUTABLE_EDGE, Map.of(), null)),
                 groups.stream()
-                        .flatMap(group -> GroupParser.parse(group, database, name, taken).stream())
+                        .flatMap(group -> AggregationsParser.parse(group, database, name, taken).stream())
                         .toList());
         checkNames(section, table);
         checkFormat(section, table);

@@ -36,7 +36,7 @@ final class Contributor {
         this.group = group;
         this.aggregation = aggregation;
         this.fields = fields;
-        this.entity = aggregation.isGlobal() ? GLOBAL : fields.indexOf(aggregation.entity());
+        this.entity = aggregation.global() ? GLOBAL : fields.indexOf(aggregation.entity());
         this.splits = slots(aggregation.splits(), fields);
         if (aggregation instanceof RankingDeclaration ranking) {
             this.dimension = fields.indexOf(ranking.dimension());
@@ -84,14 +84,14 @@ final class Contributor {
                 return null;
             }
         }
-        String owner = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Filter.text(values, entity));
+        String entityInKey = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Filter.text(values, entity));
         if (cellBuckets != null) {
             String cell = Cell.member(cellBuckets.start(time), aggregation.splits(), texts(values, splits));
-            return new Contribution(index, owner, "", cell, time, amount, null);
+            return new Contribution(index, entityInKey, "", cell, time, amount, null);
         }
         return new Contribution(
                 index,
-                owner,
+                entityInKey,
                 splitsOf(values),
                 Filter.text(values, dimension),
                 time,

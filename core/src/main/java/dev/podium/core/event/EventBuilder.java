@@ -1,15 +1,14 @@
 package dev.podium.core.event;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.podium.core.Limits;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Schema;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.event.FieldScanner.Found;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -143,14 +142,9 @@ final class EventBuilder {
     }
 
     private static void checkName(String field, String value) throws RejectedEvent {
-        if (value.length() > Limits.VALUE_BYTES / 3 && value.getBytes(UTF_8).length > Limits.VALUE_BYTES) {
-            throw new RejectedEvent(field + " is too long", "the limit is " + Limits.VALUE_BYTES / 1024 + " KiB");
-        }
-        for (int i = 0; i < value.length(); i++) {
-            // Half a surrogate pair has no UTF-8, so two such names would become one in Redis.
-            if (Character.isSurrogate(value.charAt(i)) && !Character.isSupplementaryCodePoint(value.codePointAt(i++))) {
-                throw new RejectedEvent(field + " is not valid Unicode", Text.quoted(value));
-            }
+        Name.Fault fault = Name.fault(value);
+        if (fault != null) {
+            throw new RejectedEvent(field + " " + fault.summary(), fault.detail());
         }
     }
 }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads amounts as exact decimals. */
-public final class Numbers {
+final class Numbers {
     /** Longer text is past the limit whatever it holds, and would be slow to read. */
     private static final int LONGEST = 200;
 
@@ -34,7 +34,7 @@ public final class Numbers {
     }
 
     /** The number in a field, within the limit. */
-    public static BigDecimal parse(String field, String text) throws RejectedEvent {
+    static BigDecimal parse(String field, String text) throws RejectedEvent {
         return parse(field, text, false);
     }
 

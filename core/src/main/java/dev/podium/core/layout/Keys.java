@@ -33,7 +33,7 @@ public final class Keys {
     private Keys() {}
 
     /** How every key of an aggregation starts. The entity follows. */
-    public static String head(String prefix, AggregationId id) {
+    static String head(String prefix, AggregationId id) {
         return prefix + ":{" + join(List.of(id.database(), id.table(), id.name())) + "|";
     }
 

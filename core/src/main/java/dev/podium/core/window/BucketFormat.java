@@ -1,6 +1,5 @@
 package dev.podium.core.window;
 
-import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -77,10 +76,6 @@ public final class BucketFormat {
         } catch (DateTimeParseException notInThisFormat) {
             return OptionalLong.empty();
         }
-    }
-
-    public String format(long instant, ZoneId zone) {
-        return formatter.format(Instant.ofEpochMilli(instant).atZone(zone));
     }
 
     @Override

@@ -48,13 +48,12 @@ class BucketsTest {
                 "yyyy-MM-dd'T'HH:mm, 2026-03-04T08:26, MINUTE, 2026-03-04T08:26+09:00",
                 "yyyy/MM/dd HH:mm:ss, 2026/03/04 08:26:07, SECOND, 2026-03-04T08:26:07+09:00"
             })
-    void aFormatSetsTheGrainAndSpellsLiterals(String pattern, String literal, Grain grain, OffsetDateTime start) {
+    void aFormatSetsTheGrainAndReadsLiterals(String pattern, String literal, Grain grain, OffsetDateTime start) {
         BucketFormat format = BucketFormat.of(pattern).orElseThrow();
         long bucket = start.toInstant().toEpochMilli();
 
         assertThat(format.grain()).isEqualTo(grain);
         assertThat(format.parse(literal, start.getOffset())).hasValue(bucket);
-        assertThat(format.format(bucket, start.getOffset())).isEqualTo(literal);
     }
 
     @Test

@@ -2,14 +2,12 @@ package dev.podium.job.parse;
 
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
-import dev.podium.core.event.Edge;
 import dev.podium.core.event.Event;
 import dev.podium.core.event.EventParser;
 import dev.podium.core.event.RejectedEvent;
 import dev.podium.core.event.Rejection;
 import dev.podium.core.event.Sweep;
 import dev.podium.job.clock.Clock;
-import dev.podium.job.codec.Bytes;
 import dev.podium.job.edges.EdgeChange;
 import dev.podium.job.progress.Report;
 import dev.podium.job.route.Arrival;
@@ -41,7 +39,6 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     public static final OutputTag<String> REJECTED = new OutputTag<>("rejected", Types.STRING);
 
     private static final long serialVersionUID = 1L;
-    private static final long TICK_MILLIS = 20;
 
     private final Declarations declarations;
     private final Map<String, List<String>> tablesByTopic;
@@ -54,9 +51,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     private transient IdentityHashMap<Table, OutputTag<EdgeChange>> edgeStages;
     private transient Tally tally;
     private transient BacklogWatch backlog;
-    private transient List<Bytes> tickKeys;
-    private transient long latestTime;
-    private transient boolean tickDue;
+    private transient Ticker ticker;
     private transient boolean finished;
 
     public ParseOperator(
@@ -98,8 +93,10 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
             }
         }
         tally = new Tally(getMetricGroup().addGroup("podium"), declarations.aggregations());
-        tickKeys = Router.keyOfEachGroup(getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks());
-        latestTime = Edge.NO_TIME;
+        ticker = new Ticker(
+                getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks(),
+                this::after,
+                tick -> output.collect(new StreamRecord<>(tick)));
         TimerGauge idleTime = getContainingTask()
                 .getEnvironment()
                 .getMetricGroup()
@@ -160,7 +157,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
 
     private void route(Event event, Arrival arrival) {
         if (eventClock) {
-            observe(event.edge().latestTime());
+            ticker.observe(event.edge().latestTime());
         }
         Router router = routers.get(event.table());
         if (router == null) {
@@ -177,28 +174,10 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
 
     private void sweep(Sweep sweep) {
         // The row is recomputed as of now, so the clock must get there first.
-        tick();
+        ticker.tick();
         declarations.aggregations().stream()
                 .filter(aggregation -> aggregation.id().equals(sweep.aggregation()))
                 .forEach(aggregation -> output.collect(new StreamRecord<>(Router.recompute(aggregation, sweep))));
-    }
-
-    /** The event clock is a maximum, which watermarks cannot carry, so it goes to every key group as a tick. */
-    private void observe(long time) {
-        if (time > latestTime) {
-            latestTime = time;
-            if (!tickDue) {
-                tickDue = true;
-                after(TICK_MILLIS, this::tick);
-            }
-        }
-    }
-
-    private void tick() {
-        if (tickDue) {
-            tickDue = false;
-            tickKeys.forEach(key -> output.collect(new StreamRecord<>(new Instruction.Tick(key, latestTime))));
-        }
     }
 
     @Override
@@ -215,7 +194,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
     }
 
     private void report() {
-        tick();
+        ticker.tick();
         int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
         output.collect(Report.OUTPUT, Report.of(new Report.Read(subtask, partitions.positions(), tally.counts())));
     }

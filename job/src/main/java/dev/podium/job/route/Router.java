@@ -9,12 +9,7 @@ import dev.podium.core.event.FanOut;
 import dev.podium.core.event.RejectedEvent;
 import dev.podium.core.event.Sweep;
 import dev.podium.core.layout.Keys;
-import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the edges of one table into instructions for the rows that they count in. Not thread-safe. */
@@ -66,20 +61,9 @@ public final class Router {
                 new Encoder(),
                 Address.tag(aggregation.id()),
                 aggregation.shards(),
-                aggregation.isGlobal() ? Fields.GLOBAL : Keys.escape(sweep.entity()),
+                aggregation.global() ? Fields.GLOBAL : Keys.escape(sweep.entity()),
                 sweep.splits().isEmpty() ? "" : "|" + Keys.join(sweep.splits()),
                 sweep.member());
         return new Instruction.Recompute(address.key(), address.row());
-    }
-
-    /** One key in each key group, so that a tick under each reaches every subtask at any parallelism. */
-    public static List<Bytes> keyOfEachGroup(int keyGroups) {
-        Map<Integer, Bytes> keys = new HashMap<>();
-        Encoder encoder = new Encoder();
-        for (long n = 0; keys.size() < keyGroups; n++) {
-            Bytes key = encoder.count(n).take();
-            keys.putIfAbsent(KeyGroupRangeAssignment.assignToKeyGroup(key, keyGroups), key);
-        }
-        return List.copyOf(keys.values());
     }
 }

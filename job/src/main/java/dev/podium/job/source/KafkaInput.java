@@ -1,9 +1,6 @@
 package dev.podium.job.source;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podium.core.Limits;
-import dev.podium.core.Text;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.event.Topics;
@@ -14,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -33,9 +28,6 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
@@ -43,14 +35,9 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.TopicExistsException;
 
 /** The tables' topics and the control topic. Rejected events go to a topic of their own. */
 public final class KafkaInput implements Input {
-    private static final String CHECK_MILLIS = "15000";
-
     /** A rejected event's text can grow sixfold when it is escaped. */
     private static final int REJECTED_BYTES = 8 * Limits.REJECTED_TEXT_BYTES;
 
@@ -87,7 +74,7 @@ public final class KafkaInput implements Input {
         }
         List<String> read = Stream.concat(tables.keySet().stream(), Stream.of(own.control()))
                 .toList();
-        createMissing(
+        MissingTopics.create(
                 client, Stream.concat(read.stream(), Stream.of(own.rejected())).toList());
         Map<String, Long> offsets = Map.of();
         if (!start.equals("earliest")) {
@@ -145,45 +132,6 @@ public final class KafkaInput implements Input {
     @Override
     public Optional<Backlog.Opener> backlog() {
         return Optional.of(reading);
-    }
-
-    private static void createMissing(Properties client, List<String> topics) {
-        Properties properties = new Properties();
-        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, CHECK_MILLIS);
-        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, CHECK_MILLIS);
-        properties.putAll(client);
-        String kafka = "Kafka at " + client.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG);
-        String doing = "list its topics";
-        try (Admin admin = Admin.create(properties)) {
-            Set<String> present = admin.listTopics().names().get();
-            for (String topic : topics) {
-                doing = "create the topic " + Text.quoted(topic);
-                if (!present.contains(topic)) {
-                    create(admin, topic);
-                }
-            }
-        } catch (ExecutionException failed) {
-            Throwable cause = requireNonNullElse(failed.getCause(), failed);
-            throw new KafkaException(
-                    cause instanceof TimeoutException
-                            ? kafka + " does not answer"
-                            : kafka + " would not " + doing + ": " + cause.getMessage(),
-                    cause);
-        } catch (InterruptedException stopped) {
-            throw new InterruptException(stopped);
-        }
-    }
-
-    private static void create(Admin admin, String topic) throws ExecutionException, InterruptedException {
-        try {
-            admin.createTopics(List.of(new NewTopic(topic, Optional.empty(), Optional.empty())))
-                    .all()
-                    .get();
-        } catch (ExecutionException failed) {
-            if (!(failed.getCause() instanceof TopicExistsException)) {
-                throw failed;
-            }
-        }
     }
 
     /** The given offsets, and the beginning of any other partition. A consumer group's offsets are never used. */

@@ -1,0 +1,191 @@
+package dev.podium.core.declaration;
+
+import dev.podium.core.Limits;
+import dev.podium.core.Text;
+import dev.podium.core.window.Bound;
+import dev.podium.core.window.Comparison;
+import dev.podium.core.window.Grain;
+import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Window;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Reads and checks the rankings and rollups of one group. */
+final class AggregationsParser {
+    private static final Pattern RANK = Pattern.compile("[\\p{L}\\p{N}_-]+\\.[\\p{L}\\p{N}._-]+");
+    private static final String DEFAULT_RANK = "topk.rank";
+    private static final int GLOBAL_SHARDS = 128;
+    private static final int MOST_SHARDS = 32_768;
+    private static final long DEFAULT_SAFETY_LAG_MILLIS = 60_000;
+
+    private enum Direction {
+        OUT,
+        IN,
+        BOTH
+    }
+
+    private final Section section;
+    private final String database;
+    private final String table;
+    private final Set<AggregationId> taken;
+    private final Group group;
+    private final String defaultEntity;
+    private final String defaultDimension;
+
+    private AggregationsParser(Section section, String database, String table, Set<AggregationId> taken) {
+        this.section = section;
+        this.database = database;
+        this.table = table;
+        this.taken = taken;
+        this.group = GroupParser.parse(section);
+        boolean inward = section.choice("directionType", Direction.OUT) == Direction.IN;
+        this.defaultEntity = inward ? Fields.TARGET : Fields.SOURCE;
+        this.defaultDimension = inward ? Fields.SOURCE : Fields.TARGET;
+    }
+
+    static String[] keys() {
+        return new String[] {"group", "type", "valueField", "directionType", "fields", "aggregations", "topk", "ttl"};
+    }
+
+    /** Adds the ids of what it returns to {@code taken}, which holds those of the table's earlier groups. */
+    static List<Aggregation> parse(Section section, String database, String table, Set<AggregationId> taken) {
+        AggregationsParser parser = new AggregationsParser(section, database, table, taken);
+        List<Aggregation> aggregations = new ArrayList<>();
+        section.text("topk").ifPresent(name -> aggregations.add(parser.shorthand(name)));
+        section.section("aggregations", "topk", "rollup").ifPresent(declared -> {
+            declared.sections(
+                            "topk",
+                            "topk",
+                            "entity",
+                            "dimension",
+                            "rank",
+                            "ranges",
+                            "refreshAfterMillis",
+                            "additionalProperties",
+                            "shards")
+                    .forEach(ranking -> aggregations.add(parser.ranking(ranking)));
+            declared.sections("rollup", "rollup", "entity", "retention", "safetyLagMillis", "shards")
+                    .forEach(rollup -> parser.rollup(rollup).ifPresent(aggregations::add));
+        });
+        if (section.has("ttl") && (!section.has("topk") || parser.group.bucket() == null)) {
+            section.note(
+                    "ttl has no effect here: it is a window only beside \"topk\" on a group with a bucket; use ranges");
+        }
+        if (aggregations.isEmpty()) {
+            section.note("declares no ranking and no rollup");
+        }
+        return aggregations;
+    }
+
+    private RankingDeclaration shorthand(String name) {
+        BucketField bucket = group.bucket();
+        long ttl = section.integer("ttl", 1, Long.MAX_VALUE).orElse(Long.MAX_VALUE);
+        Ranges ranges = Ranges.NONE;
+        if (bucket != null && ttl < Long.MAX_VALUE) {
+            Grain grain = bucket.format().grain();
+            Grain unit = grain.followsCalendar() ? Grain.DAY : Grain.SECOND;
+            Bound expired = new Bound.Relative(-(ttl / unit.millis()), unit);
+            ranges = new Ranges(
+                    List.of(),
+                    new Window(
+                            bucket.buckets(),
+                            List.of(
+                                    new Window.Condition(Comparison.GT, List.of(expired)),
+                                    new Window.Condition(
+                                            Comparison.LTE, List.of(new Bound.Relative(0, Grain.SECOND))))));
+            if (ttl < unit.millis() || ttl / grain.millis() > Limits.WINDOW_BUCKETS) {
+                section.error(String.format(
+                        Locale.ROOT,
+                        "ttl is in milliseconds, and must span from 1 to %,d %s buckets",
+                        Limits.WINDOW_BUCKETS,
+                        grain.word()));
+            } else if (ttl < grain.millis()) {
+                section.note("ttl is shorter than a " + grain.word() + " can be, so the ranking is empty at times");
+            }
+        }
+        return new RankingDeclaration(
+                id(section, Kind.TOPK, name),
+                group,
+                defaultEntity,
+                defaultDimension,
+                group.fieldsOtherThan(defaultEntity, defaultDimension),
+                DEFAULT_RANK,
+                ranges,
+                new Refresh.OnTime(),
+                List.of(),
+                1);
+    }
+
+    private RankingDeclaration ranking(Section declared) {
+        AggregationId id = id(declared, Kind.TOPK, declared.required("topk"));
+        String entity = entity(declared);
+        String dimension = declared.text("dimension").map(Fields::plain).orElse(defaultDimension);
+        if (dimension.equals(Fields.GLOBAL)) {
+            declared.error("dimension must be a field; " + Fields.GLOBAL + " is for entity");
+        } else if (dimension.equals(entity)) {
+            declared.note("entity and dimension are both " + Text.quoted(entity) + ", so each ranking has one row");
+        }
+        String rank = declared.text("rank").orElse(DEFAULT_RANK);
+        if (!RANK.matcher(rank).matches()) {
+            declared.error(
+                    "rank " + Text.quoted(rank) + " must be <database>.<table>, in letters, digits, '_' and '-'");
+        }
+        Ranges ranges =
+                RangesParser.parse(declared.textOrEmpty("ranges"), group.bucket(), declared::error, declared::note);
+        Long refreshAfter =
+                declared.integer("refreshAfterMillis", -1, Long.MAX_VALUE).orElse(null);
+        return new RankingDeclaration(
+                id,
+                group,
+                entity,
+                dimension,
+                group.fieldsOtherThan(entity, dimension),
+                rank,
+                ranges,
+                Refresh.of(refreshAfter, ranges.window()),
+                declared.names("additionalProperties").stream().distinct().toList(),
+                shards(declared, entity));
+    }
+
+    private Optional<Aggregation> rollup(Section declared) {
+        String entity = entity(declared);
+        RollupDeclaration rollup = new RollupDeclaration(
+                id(declared, Kind.ROLLUP, declared.required("rollup")),
+                group,
+                entity,
+                group.fieldsOtherThan(entity),
+                declared.length("retention").orElse(null),
+                declared.integer("safetyLagMillis", 0, Duration.ofDays(366).toMillis())
+                        .orElse(DEFAULT_SAFETY_LAG_MILLIS),
+                shards(declared, entity));
+        if (group.bucket() == null) {
+            declared.error(
+                    "a rollup needs a field with a bucket in its group, usually with the format \"yyyy-MM-dd HH\"");
+            return Optional.empty();
+        }
+        return Optional.of(rollup);
+    }
+
+    private String entity(Section declared) {
+        return declared.text("entity").map(Fields::plain).orElse(defaultEntity);
+    }
+
+    private static int shards(Section declared, String entity) {
+        return declared.integer("shards", 1, MOST_SHARDS)
+                .map(Long::intValue)
+                .orElse(entity.equals(Fields.GLOBAL) ? GLOBAL_SHARDS : 1);
+    }
+
+    private AggregationId id(Section declared, Kind kind, String name) {
+        AggregationId id = new AggregationId(kind, database, table, name);
+        if (!taken.add(id) && !name.isEmpty()) {
+            declared.error("the table already has a " + kind.word() + " called " + Text.quoted(name));
+        }
+        return id;
+    }
+}
