@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldScanner {
     private final Map<String, Integer> slots = new LinkedHashMap<>();
     private final Node root = new Node();
+    private final KeyOrder<Node> objects = keyOrder();
 
     /** The fields found in one object, by slot. */
     static final class Found {
@@ -53,7 +54,8 @@ final class FieldScanner {
         }
     }
 
-    private static final class Node {
+    /** A wanted field, or an object on the way to some. */
+    static final class Node {
         private final Map<String, Node> children = new HashMap<>();
         private int slot = -1;
 
@@ -87,13 +89,16 @@ final class FieldScanner {
     /** Reads the object at whose start the parser stands. */
     Found object(JsonParser json) throws IOException {
         Found found = nothing();
-        members(json, root, found);
+        for (KeyOrder.Key<Node> key = objects.first(json); key != null; key = objects.after(key, json)) {
+            json.nextToken();
+            value(json, key.meaning, found);
+        }
         return found;
     }
 
-    /** Reads the value at which the parser stands, of the top-level member with that key. */
-    void member(JsonParser json, String key, Found found) throws IOException {
-        value(json, root.children.get(key), found);
+    /** For a caller that reads the members of an object itself, and hands the others' values to {@link #value}. */
+    KeyOrder<Node> keyOrder() {
+        return new KeyOrder<>(root.children::get);
     }
 
     private static void members(JsonParser json, Node node, Found found) throws IOException {
@@ -103,7 +108,8 @@ final class FieldScanner {
         }
     }
 
-    private static void value(JsonParser json, @Nullable Node node, Found found) throws IOException {
+    /** Reads the value at which the parser stands. With no node, it is not wanted. */
+    static void value(JsonParser json, @Nullable Node node, Found found) throws IOException {
         JsonToken token = json.currentToken();
         if (node == null) {
             json.skipChildren();

@@ -13,6 +13,8 @@ import java.util.Locale;
 final class JsonFormat implements MessageFormat {
     private final FieldScanner scanner;
     private final List<EventBuilder> builders;
+    private final KeyOrder<FieldScanner.Node> topKeys;
+    private final KeyOrder<FieldScanner.Node> edgeKeys;
     private final int type;
     private final int database;
     private final int table;
@@ -20,6 +22,8 @@ final class JsonFormat implements MessageFormat {
     JsonFormat(FieldScanner scanner, List<EventBuilder> builders) {
         this.scanner = scanner;
         this.builders = builders;
+        this.topKeys = scanner.keyOrder();
+        this.edgeKeys = scanner.keyOrder();
         this.type = scanner.slot("type");
         this.database = scanner.slot("database");
         this.table = scanner.slot("table");
@@ -29,11 +33,11 @@ final class JsonFormat implements MessageFormat {
     public List<Event> read(JsonParser json) throws IOException, RejectedEvent {
         Found top = scanner.nothing();
         Found edge = null;
-        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-            if (json.nextToken() == JsonToken.START_OBJECT && key.equals("edge")) {
+        for (var key = topKeys.first(json); key != null; key = topKeys.after(key, json)) {
+            if (json.nextToken() == JsonToken.START_OBJECT && key.name.equals("edge")) {
                 edge = edge(json);
             } else {
-                scanner.member(json, key, top);
+                FieldScanner.value(json, key.meaning, top);
             }
         }
         List<EventBuilder> routed = route(top, edge != null);
@@ -48,10 +52,10 @@ final class JsonFormat implements MessageFormat {
     private Found edge(JsonParser json) throws IOException, RejectedEvent {
         Found edge = scanner.nothing();
         Found properties = null;
-        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+        for (var key = edgeKeys.first(json); key != null; key = edgeKeys.after(key, json)) {
             JsonToken value = json.nextToken();
-            if (!key.equals("properties")) {
-                scanner.member(json, key, edge);
+            if (!key.name.equals("properties")) {
+                FieldScanner.value(json, key.meaning, edge);
             } else if (value == JsonToken.START_OBJECT) {
                 properties = scanner.object(json);
             } else if (value != JsonToken.VALUE_NULL) {
