@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,7 @@ final class Cache {
     /** In the order in which they became dirty. */
     private final Set<Shard> dirty = new LinkedHashSet<>();
 
-    /** The pages that the store has no timer for, by their due instant. */
-    private final TreeMap<Long, Set<Page>> untimed = new TreeMap<>();
+    private final UntimedPages untimed = new UntimedPages();
 
     private long weight;
     private long evictions;
@@ -69,7 +67,7 @@ final class Cache {
             shard.pages.put(id, page);
             grow(shard, page.weight());
             if (!page.stored) {
-                untimed.computeIfAbsent(id.due(), due -> new LinkedHashSet<>()).add(page);
+                untimed.add(page);
             }
         }
         return page;
@@ -95,10 +93,7 @@ final class Cache {
     /** The earliest page that is due by an instant and that no timer will bring up, or null. */
     @Nullable
     Page untimedPage(long now) {
-        Map.Entry<Long, Set<Page>> first = untimed.firstEntry();
-        return first == null || first.getKey() > now
-                ? null
-                : first.getValue().iterator().next();
+        return untimed.due(now);
     }
 
     /** Lets go of a page that has been applied or written. */
@@ -106,8 +101,7 @@ final class Cache {
         page.shard.pages.remove(page.id);
         grow(page.shard, -page.weight());
         if (!page.stored) {
-            untimed.computeIfPresent(
-                    page.id.due(), (due, pages) -> pages.remove(page) && pages.isEmpty() ? null : pages);
+            untimed.remove(page);
         }
     }
 

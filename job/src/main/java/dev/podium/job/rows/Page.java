@@ -4,6 +4,8 @@ import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.codec.PackedMap;
 import dev.podium.job.route.Delta;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some of the entries of one key that are due at one instant. See {@link Agenda}.
@@ -26,10 +28,26 @@ final class Page {
     /** Whether it differs from what the store has. */
     boolean dirty;
 
+    /** Where {@link UntimedPages} has it, while it is not stored. */
+    List<Page> peers = List.of();
+
+    int placeAmongPeers;
+
     /** Page 0 comes first, and each page has sixteen children that take what it has no room for. */
     record Id(long due, long number) {
         Id child(int branch) {
             return new Id(due, number * 16 + 1 + branch);
+        }
+
+        /** A record's own goes through method handles, which shows in the profile of every windowed event. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Id id && id.due == due && id.number == number;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode((due + number) * 0x9e3779b97f4a7c15L);
         }
     }
 

@@ -155,8 +155,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         cache.setWallTime(wallTime);
         boolean more = work();
         if (!backlog || wallTime - flushedAt >= BACKLOG_HOLD_MILLIS) {
-            outbox.flush();
-            flushedAt = wallTime;
+            flush();
         }
         if (!backlog && !more) {
             cache.writeBack(wallTime - WRITE_BACK_AGE_MILLIS, SLICE / 8);
@@ -171,7 +170,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         boolean refreshed = ledger.refresh(SLICE);
         if (mirror.step(SLICE)) {
             // A resync queues rows far faster than events do, so they are not held even behind a backlog.
-            outbox.flush();
+            flush();
             return true;
         }
         return !refreshed;
@@ -207,7 +206,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
     public void finish() throws Exception {
         while (true) {
             boolean more = work();
-            outbox.flush();
+            flush();
             if (!more && mirror.isSettled()) {
                 break;
             }
@@ -217,8 +216,13 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         finished = true;
     }
 
-    private void report() {
+    private void flush() {
         outbox.flush();
+        flushedAt = wallTime();
+    }
+
+    private void report() {
+        flush();
         output.collect(
                 Report.OUTPUT,
                 Report.of(new Report.Written(
