@@ -20,9 +20,13 @@ import java.util.concurrent.Callable;
 final class Child<R extends Serializable> implements AutoCloseable {
     static final String OPTIONS_VARIABLE = "BENCH_JAVA_OPTS";
 
-    /** The collector is the one that {@code podium} picks for a job. */
-    private static final List<String> OPTIONS =
-            List.of("-Xms1g", "-Xmx1g", "--add-opens=java.base/java.util=ALL-UNNAMED");
+    /** Verifying classes only makes the start slower. */
+    private static final List<String> OPTIONS = List.of(
+            "-Xms1g",
+            "-Xmx1g",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "--add-opens=java.base/java.util=ALL-UNNAMED");
 
     private final Scratch scratch = Scratch.temporary();
     private final Path exchange = scratch.path().resolve("exchange");
@@ -40,6 +44,7 @@ final class Child<R extends Serializable> implements AutoCloseable {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(OPTIONS);
         String more = System.getenv().getOrDefault(OPTIONS_VARIABLE, "").replace("{}", name);
+        // The collector is the one that the podium command picks for a job.
         if (!more.matches(".*-XX:\\+Use\\w+GC.*")) {
             command.add("-XX:+UseParallelGC");
         }

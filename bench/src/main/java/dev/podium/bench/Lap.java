@@ -21,14 +21,25 @@ record Lap(
         double cpuSeconds,
         @Nullable Long stoppedAt,
         Vitals vitals) implements Serializable {
+    private static final int MOST_TENTHS_TO_IDLE = 20;
+    private static final double IDLE_CPU_SECONDS = 0.03;
 
     /** Runs it in this JVM, and stops it after {@code cap} if there is one. */
     static Lap run(Rig rig, Contender contender, Feed feed, String redisUri, @Nullable Duration cap) throws Exception {
+        return run(rig, contender, feed, redisUri, cap, false);
+    }
+
+    /** With {@code fromIdle}, the first event is held back until the JVM is idle. */
+    static Lap run(Rig rig, Contender contender, Feed feed, String redisUri, @Nullable Duration cap, boolean fromIdle)
+            throws Exception {
         Stopwatch stopwatch = Stopwatch.reset();
         try (RedisClient client = RedisClient.create(redisUri);
                 WatchedJob job = rig.submit(env -> contender.draw(env, feed, redisUri))) {
             RedisCommands<String, String> redis = client.connect().sync();
             List<String> writes = writes(redis);
+            if (fromIdle) {
+                awaitIdleCompiler();
+            }
             double cpuBefore = cpuSecondsSoFar();
             stopwatch.start();
             boolean running = true;
@@ -46,6 +57,17 @@ record Lap(
                     cpuSecondsSoFar() - cpuBefore,
                     running ? stopwatch.windowEnd() : null,
                     job.vitals());
+        }
+    }
+
+    /** Starting a job leaves the JIT compiler work that a running job would not have, and that a short lap would feel. */
+    private static void awaitIdleCompiler() throws InterruptedException {
+        for (int tenths = 0; tenths < MOST_TENTHS_TO_IDLE; tenths++) {
+            double before = cpuSecondsSoFar();
+            Thread.sleep(100);
+            if (cpuSecondsSoFar() - before < IDLE_CPU_SECONDS) {
+                return;
+            }
         }
     }
 

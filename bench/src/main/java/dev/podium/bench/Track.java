@@ -14,14 +14,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs entrants on the same orders and under the same settings. */
 final class Track {
+    private static final int SPARSE_SHARE = 10;
+
     private final Orders orders;
     private final Map<String, String> settings;
     private final Path dir;
     private final Map<Traffic, Feed> feeds = new EnumMap<>(Traffic.class);
     private final Map<List<?>, Recount> recounts = new HashMap<>();
+    private @Nullable Feed sparse;
 
     Track(Orders orders, Map<String, String> settings, Path dir) {
         this.orders = orders;
@@ -81,9 +85,13 @@ final class Track {
             feed = Feed.write(read, dir.resolve(entrant.traffic().name()));
             feeds.put(entrant.traffic(), feed);
         }
+        if (sparse == null) {
+            sparse = Feed.write(orders.where(order -> order.id() % SPARSE_SHARE == 0), dir.resolve("sparse"));
+        }
         try (FreshRedis redis = new FreshRedis()) {
             long empty = redis.usedBytes();
-            Lap lap = Child.call(entrant.name(), new Trial(entrant.contender(), warmUp, feed, redis.uri(), settings));
+            Lap lap = Child.call(
+                    entrant.name(), new Trial(entrant.contender(), warmUp, sparse, feed, redis.uri(), settings));
             long grown = redis.usedBytes() - empty;
             long rows = 0;
             if (entrant.contender().writesRedis()) {

@@ -14,6 +14,9 @@ import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
 final class WatchedJob implements AutoCloseable {
     private static final long STEP_MILLIS = 20;
 
+    /** Each answer is a copy of the whole execution graph. */
+    private static final long ASKING_MILLIS = 250;
+
     private final LocalJob job;
     private long cacheBytes;
     private long evictions;
@@ -22,7 +25,7 @@ final class WatchedJob implements AutoCloseable {
     WatchedJob(LocalJob job) throws InterruptedException, ExecutionException {
         this.job = job;
         while (!job.hasFinished() && !job.allTasksRun()) {
-            Thread.sleep(STEP_MILLIS);
+            Thread.sleep(ASKING_MILLIS);
         }
     }
 

@@ -15,6 +15,7 @@ import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.messages.Acknowledge;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.util.SerializedThrowable;
 
@@ -52,7 +53,8 @@ public final class LocalJob {
     /** Returns when the job has ended, in whichever way. */
     public void cancel() {
         // Flink refuses to cancel a job that has ended already.
-        cluster.cancelJob(id).handle((done, refused) -> result).join().join();
+        cluster.cancelJob(id).exceptionally(refused -> Acknowledge.get()).join();
+        result.join();
     }
 
     public boolean allTasksRun() throws InterruptedException, ExecutionException {
