@@ -43,6 +43,7 @@ class FormatOneTest {
                 List<Purchase> more = List.of(
                         Purchase.change("DELETE", 59 - days % 7, 99),
                         Purchase.change("UPDATE", 50 - days % 7, 99).with("target", "moved"),
+                        Purchase.change("DELETE", 0, 99).with("id", days == 1 ? "w10x" : "w57"),
                         Purchase.of("u0", "later", Recount.latestTime(events) + days * Shop.DAY)
                                 .edge(1000 + days, 1));
                 events.addAll(more);

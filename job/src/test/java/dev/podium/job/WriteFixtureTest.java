@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,15 @@ class WriteFixtureTest {
         String name = System.getProperty("podium.fixture");
         Path folder = Path.of(System.getProperty("podium.home"), "compatibility", name);
         Random random = new Random(7);
-        List<Purchase> events = Shop.withChanges(random, Shop.purchases(random, 60));
+        List<Purchase> events = new ArrayList<>(Shop.withChanges(random, Shop.purchases(random, 60)));
+        // One entity with several blocks of rows and pages of its agenda, and identities that end in no digit.
+        long time = Recount.latestTime(events) - Shop.DAY;
+        for (int i = 0; i < 100; i++) {
+            events.add(Purchase.of("wide", "w" + i, time + i)
+                    .with("id", "w" + i + (i % 10 == 0 ? "x" : ""))
+                    .with("version", 1)
+                    .with("price", 1));
+        }
         Files.write(
                 folder.resolve("events.jsonl"), events.stream().map(Json::write).toList());
         Servers.commands().flushall();
