@@ -15,8 +15,8 @@ public final class RocksTuning implements RocksDBOptionsFactory {
     public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> handles) {
         // A task stands still while its checkpoint is flushed, and by default all tasks of a JVM queue for one thread.
         options.getEnv().setBackgroundThreads(Math.max(2, Runtime.getRuntime().availableProcessors()), Priority.HIGH);
-        // One flush for all states waits for the disk less often than one for each.
-        options.setAtomicFlush(true);
+        // Atomic flush would shorten that pause further, but with it a checkpoint can lose writes when memory is short.
+        options.setAtomicFlush(false);
         // Only the task's thread writes.
         return options.setAllowConcurrentMemtableWrite(false);
     }

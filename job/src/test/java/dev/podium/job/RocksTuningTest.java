@@ -1,0 +1,68 @@
+package dev.podium.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyOptions;
+import org.rocksdb.DBOptions;
+import org.rocksdb.LRUCache;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+import org.rocksdb.WriteOptions;
+
+class RocksTuningTest {
+    private static final int STATES = 6;
+    private static final int WRITES = 25;
+
+    /** RocksDB is used as Flink uses it, with so little memory that flushes are under way when the checkpoint comes. */
+    @Test
+    void aCheckpointHoldsEveryWriteHoweverLittleMemoryThereIs(@TempDir Path dir) throws Exception {
+        RocksDB.loadLibrary();
+        RocksTuning tuning = new RocksTuning();
+        Random random = new Random(1);
+        try (LRUCache cache = new LRUCache(35 << 20);
+                WriteBufferManager memory = new WriteBufferManager(14 << 20, cache);
+                DBOptions options = tuning.createDBOptions(new DBOptions(), List.of())
+                        .setCreateIfMissing(true)
+                        .setCreateMissingColumnFamilies(true)
+                        .setWriteBufferManager(memory);
+                ColumnFamilyOptions column = tuning.createColumnOptions(new ColumnFamilyOptions(), List.of());
+                WriteOptions unlogged = new WriteOptions().setDisableWAL(true)) {
+            List<ColumnFamilyDescriptor> states = IntStream.range(0, STATES)
+                    .mapToObj(
+                            i -> new ColumnFamilyDescriptor((i == 0 ? "default" : "state" + i).getBytes(UTF_8), column))
+                    .toList();
+            for (int round = 0; round < 40; round++) {
+                int[] stateOfKey = random.ints(WRITES, 1, STATES).toArray();
+                String copy = dir.resolve("checkpoint" + round).toString();
+                List<ColumnFamilyHandle> written = new ArrayList<>();
+                try (RocksDB db =
+                                RocksDB.open(options, dir.resolve("db" + round).toString(), states, written);
+                        Checkpoint checkpoint = Checkpoint.create(db)) {
+                    for (byte key = 0; key < WRITES; key++) {
+                        db.put(written.get(stateOfKey[key]), unlogged, new byte[] {key}, new byte[100]);
+                    }
+                    checkpoint.createCheckpoint(copy);
+                }
+                List<ColumnFamilyHandle> read = new ArrayList<>();
+                try (RocksDB db = RocksDB.openReadOnly(options, copy, states, read)) {
+                    for (byte key = 0; key < WRITES; key++) {
+                        assertThat(db.get(read.get(stateOfKey[key]), new byte[] {key}))
+                                .as("round %d", round)
+                                .hasSize(100);
+                    }
+                }
+            }
+        }
+    }
+}
