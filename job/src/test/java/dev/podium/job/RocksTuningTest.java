@@ -3,10 +3,15 @@ package dev.podium.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,15 +26,32 @@ import org.rocksdb.WriteBufferManager;
 import org.rocksdb.WriteOptions;
 
 class RocksTuningTest {
-    private static final int STATES = 6;
+    private static final int TASKS = 4;
+    private static final int STATES = 7;
     private static final int WRITES = 25;
 
-    /** RocksDB is used as Flink uses it, with so little memory that flushes are under way when the checkpoint comes. */
+    /** The databases queue for the threads that flush, as those of a busy TaskManager do. */
     @Test
     void aCheckpointHoldsEveryWriteHoweverLittleMemoryThereIs(@TempDir Path dir) throws Exception {
         RocksDB.loadLibrary();
+        ExecutorService tasks = Executors.newCachedThreadPool();
+        try {
+            for (Future<Void> task : tasks.invokeAll(IntStream.range(0, TASKS)
+                    .<Callable<Void>>mapToObj(seed -> () -> {
+                        writeAndCheckpoint(Files.createDirectory(dir.resolve("task" + seed)), new Random(seed));
+                        return null;
+                    })
+                    .toList())) {
+                task.get();
+            }
+        } finally {
+            tasks.shutdown();
+        }
+    }
+
+    /** Uses RocksDB as Flink does, with so little memory that flushes are under way when the checkpoint comes. */
+    private static void writeAndCheckpoint(Path dir, Random random) throws Exception {
         RocksTuning tuning = new RocksTuning();
-        Random random = new Random(1);
         try (LRUCache cache = new LRUCache(35 << 20);
                 WriteBufferManager memory = new WriteBufferManager(14 << 20, cache);
                 DBOptions options = tuning.createDBOptions(new DBOptions(), List.of())
@@ -42,7 +64,7 @@ class RocksTuningTest {
                     .mapToObj(
                             i -> new ColumnFamilyDescriptor((i == 0 ? "default" : "state" + i).getBytes(UTF_8), column))
                     .toList();
-            for (int round = 0; round < 40; round++) {
+            for (int round = 0; round < 10; round++) {
                 int[] stateOfKey = random.ints(WRITES, 1, STATES).toArray();
                 String copy = dir.resolve("checkpoint" + round).toString();
                 List<ColumnFamilyHandle> written = new ArrayList<>();
