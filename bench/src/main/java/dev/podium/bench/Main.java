@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
             "  " + Child.OPTIONS_VARIABLE + "=-XX:StartFlightRecording=settings=profile,filename=/tmp/{}.jfr"
         })
 public final class Main implements Callable<Integer> {
-    /** On two cores the JIT compiler needs about this long to finish with a job. */
+    /** On two cores the JIT compiler needs about this long for most of its work on a job. */
     private static final Duration WARM_UP = Duration.ofSeconds(30);
 
     private static final Duration QUICK_WARM_UP = Duration.ofSeconds(14);
