@@ -63,7 +63,7 @@ final class Contributor {
     @Nullable
     String missingField(Edge edge) {
         for (int slot : needed) {
-            if (Filter.text(edge.values, slot).isEmpty()) {
+            if (Edge.text(edge.values, slot).isEmpty()) {
                 return fields.get(slot);
             }
         }
@@ -84,7 +84,7 @@ final class Contributor {
                 return null;
             }
         }
-        String entityInKey = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Filter.text(values, entity));
+        String entityInKey = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Edge.text(values, entity));
         if (cellBuckets != null) {
             String cell = Cell.member(cellBuckets.start(time), aggregation.splits(), texts(values, splits));
             return new Contribution(index, entityInKey, "", cell, time, amount, null);
@@ -93,7 +93,7 @@ final class Contributor {
                 index,
                 entityInKey,
                 splitsOf(values),
-                Filter.text(values, dimension),
+                Edge.text(values, dimension),
                 time,
                 amount,
                 properties.isEmpty() ? null : propertiesOf(values));
@@ -102,7 +102,7 @@ final class Contributor {
     private String splitsOf(@Nullable String[] values) {
         String joined = "";
         for (int slot : splits) {
-            joined = joined + '|' + Keys.escape(Filter.text(values, slot));
+            joined = joined + '|' + Keys.escape(Edge.text(values, slot));
         }
         return joined;
     }
@@ -110,7 +110,7 @@ final class Contributor {
     private String propertiesOf(@Nullable String[] values) {
         StringBuilder json = new StringBuilder("{");
         for (int i = 0; i < propertySlots.length; i++) {
-            String value = Filter.text(values, propertySlots[i]);
+            String value = Edge.text(values, propertySlots[i]);
             if (!value.isEmpty()) {
                 JsonStringEncoder.getInstance()
                         .quoteAsString(properties.get(i), json.append(json.length() > 1 ? ",\"" : "\""));
@@ -124,7 +124,7 @@ final class Contributor {
     private static List<String> texts(@Nullable String[] values, int[] slots) {
         List<String> texts = new ArrayList<>(slots.length);
         for (int slot : slots) {
-            texts.add(Filter.text(values, slot));
+            texts.add(Edge.text(values, slot));
         }
         return texts;
     }

@@ -27,6 +27,12 @@ public final class Edge {
         return values;
     }
 
+    /** A field's value, which is empty if the field is not named. */
+    static String text(@Nullable String[] values, int slot) {
+        String value = values[slot];
+        return value == null ? "" : value;
+    }
+
     /** The greatest of its times, or {@link #NO_TIME}. */
     public long latestTime() {
         long latest = NO_TIME;

@@ -80,7 +80,7 @@ final class EventBuilder {
             return new Event(table, type, edge, filler ? null : stated, fanOut.readTimes(values));
         }
         for (int slot : names) {
-            checkName(fields[slot].label, Filter.text(values, slot));
+            checkName(fields[slot].label, Edge.text(values, slot));
         }
         return new Event(table, type, edge, version(found, envelope), fanOut.read(values, type == Event.Type.INSERT));
     }
@@ -136,7 +136,7 @@ final class EventBuilder {
             return found.texts[source.columns.get(0)];
         }
         List<String> parts = source.columns.stream()
-                .map(slot -> Filter.text(found.texts, slot))
+                .map(slot -> Edge.text(found.texts, slot))
                 .toList();
         return parts.contains("") ? null : Keys.join(parts);
     }

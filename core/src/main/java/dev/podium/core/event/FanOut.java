@@ -83,7 +83,7 @@ public final class FanOut {
         BigDecimal product = BigDecimal.ONE;
         boolean complete = true;
         for (int slot : factors) {
-            String text = Filter.text(values, slot);
+            String text = Edge.text(values, slot);
             if (text.isEmpty()) {
                 complete = false;
             } else {
@@ -116,7 +116,7 @@ public final class FanOut {
             if (times == null) {
                 return Edge.NO_TIME;
             }
-            long time = times.parse(Filter.text(values, timeSlot));
+            long time = times.parse(Edge.text(values, timeSlot));
             if (time == Edge.NO_TIME) {
                 if (required) {
                     throw new RejectedEvent(timeField + " is missing", "the event has no time to put it in a bucket");

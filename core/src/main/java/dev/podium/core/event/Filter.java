@@ -34,7 +34,7 @@ final class Filter {
         for (Operand operand : operands) {
             if (bucket != null
                     ? holdsOnBucket(bucket, time, operand, values)
-                    : holdsOnField(text(values, slot), operand, values)) {
+                    : holdsOnField(Edge.text(values, slot), operand, values)) {
                 return true;
             }
         }
@@ -62,11 +62,6 @@ final class Filter {
         return other.isPresent() && comparison.holds(Long.compare(on.buckets().start(time), other.getAsLong()));
     }
 
-    static String text(@Nullable String[] values, int slot) {
-        String value = values[slot];
-        return value == null ? "" : value;
-    }
-
     private static final class Operand {
         private final List<String> texts;
         private final int[] slots;
@@ -90,7 +85,7 @@ final class Filter {
             }
             StringBuilder filled = new StringBuilder(texts.get(0));
             for (int i = 0; i < slots.length; i++) {
-                filled.append(text(values, slots[i])).append(texts.get(i + 1));
+                filled.append(Edge.text(values, slots[i])).append(texts.get(i + 1));
             }
             return filled.toString();
         }

@@ -70,8 +70,8 @@ final class JsonFormat implements MessageFormat {
 
     /** A flat event may have fields called database and table of its own, so they route it only if they name a table. */
     private List<EventBuilder> route(Found top, boolean envelope) throws RejectedEvent {
-        String namedDatabase = Filter.text(top.texts, database);
-        String namedTable = Filter.text(top.texts, table);
+        String namedDatabase = Edge.text(top.texts, database);
+        String namedTable = Edge.text(top.texts, table);
         if (!envelope && (builders.size() == 1 || namedTable.isEmpty())) {
             return MessageFormat.unrouted(builders);
         }
@@ -87,7 +87,7 @@ final class JsonFormat implements MessageFormat {
     }
 
     private Event.Type type(Found top) throws RejectedEvent {
-        String named = top.isCompound(type) ? "an array or an object" : Filter.text(top.texts, type);
+        String named = top.isCompound(type) ? "an array or an object" : Edge.text(top.texts, type);
         return switch (named.toUpperCase(Locale.ROOT)) {
             case "", "INSERT" -> Event.Type.INSERT;
             case "UPDATE" -> Event.Type.UPDATE;
