@@ -3,7 +3,6 @@ package dev.podium.job.edges;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.event.Edge;
-import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.SharedState;
 import dev.podium.job.route.Arrival;
 import dev.podium.job.route.Instruction;
@@ -35,8 +34,6 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
 
     private transient SharedState<Layout> layoutState;
     private transient Layout layout;
-    private transient int[] slots;
-    private transient int fields;
     private transient EdgeStore edges;
     private transient Router router;
 
@@ -56,14 +53,14 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
         layoutState = new SharedState<>(context, "edge-fields", Layout.class);
         Stream<String> stored = layoutState.restored().stream().limit(1).flatMap(earlier -> earlier.fields.stream());
         layout = new Layout(Stream.concat(stored, needed.stream()).distinct().toList());
-        slots = layout.fields.stream().mapToInt(needed::indexOf).toArray();
-        fields = needed.size();
         router = new Router(table);
         edges = new EdgeStore(
                 this,
                 context.getKeyedStateStore(),
                 table.schema().retention(),
-                Math.min(MOST_CACHE_BYTES, CacheSize.bytes(this)));
+                Math.min(MOST_CACHE_BYTES, CacheSize.bytes(this)),
+                layout.fields.stream().mapToInt(needed::indexOf).toArray(),
+                needed.size());
     }
 
     /** The store sets the key when it needs one. */
@@ -75,13 +72,13 @@ public final class EdgeOperator extends AbstractStreamOperator<Instruction>
     @Override
     public void processElement(StreamRecord<EdgeChange> record) throws IOException {
         EdgeChange change = record.getValue();
-        long wallTime = getProcessingTimeService().getCurrentProcessingTime();
-        Decoder stored = edges.read(change, wallTime);
-        EdgeHistory history = stored == null ? new EdgeHistory(fields) : EdgeHistory.read(stored, slots, fields);
+        edges.update(change, getProcessingTimeService().getCurrentProcessingTime(), history -> apply(change, history));
+    }
+
+    private void apply(EdgeChange change, EdgeHistory history) {
         @Nullable String[] before = history.liveValues();
         Arrival arrivedBefore = history.changed();
         history.apply(change);
-        edges.write(change, wallTime, history, slots);
         @Nullable String[] after = history.liveValues();
         if (!Arrays.equals(before, after)) {
             tell(

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
@@ -35,6 +36,8 @@ final class EdgeStore {
     private final ValueState<Bytes> state;
     private final long retentionMillis;
     private final long capacity;
+    private final int[] slots;
+    private final int fields;
     private final Encoder encoder = new Encoder();
 
     /** By stem, least lately used first. Every event changes its edge, so all of these differ from the state. */
@@ -42,7 +45,14 @@ final class EdgeStore {
 
     private long weight;
 
-    EdgeStore(KeyContext keys, KeyedStateStore store, @Nullable Duration retention, long capacity) {
+    /** {@code slots} gives, for each stored place, which of an edge's {@code fields} it holds, or -1. */
+    EdgeStore(
+            KeyContext keys,
+            KeyedStateStore store,
+            @Nullable Duration retention,
+            long capacity,
+            int[] slots,
+            int fields) {
         ValueStateDescriptor<Bytes> descriptor = new ValueStateDescriptor<>("edges", StateSerializer.ANY_LENGTH);
         if (retention != null) {
             descriptor.enableTimeToLive(
@@ -52,39 +62,41 @@ final class EdgeStore {
         this.state = store.getState(descriptor);
         this.retentionMillis = retention == null ? Long.MAX_VALUE : retention.toMillis();
         this.capacity = capacity;
+        this.slots = slots;
+        this.fields = fields;
     }
 
-    /** The stored history of a change's edge. Null if there is none, or it has been forgotten by now. */
-    @Nullable
-    Decoder read(EdgeChange change, long wallTime) throws IOException {
+    /** Has the history of a change's edge edited, and keeps it. It is empty if the edge is new, or forgotten by now. */
+    void update(EdgeChange change, long wallTime, Consumer<EdgeHistory> edit) throws IOException {
         PackedMap edges = edges(change.stem());
-        if (retentionMillis != Long.MAX_VALUE) {
-            // Flink drops a value only when all its edges are forgotten.
-            for (int place = edges.size() - 1; place >= 0; place--) {
-                if (wallTime - edges.value(place).number() >= retentionMillis) {
-                    edges.remove(place);
-                }
-            }
-        }
+        forgetOld(edges, wallTime);
         int place = edges.find(change.ending());
-        if (place == PackedMap.ABSENT) {
-            return null;
-        }
-        Decoder stored = edges.value(place);
-        stored.number();
-        return stored;
-    }
-
-    void write(EdgeChange change, long wallTime, EdgeHistory history, int[] slots) throws IOException {
-        PackedMap edges = edges(change.stem());
+        EdgeHistory history = place == PackedMap.ABSENT ? new EdgeHistory(fields) : history(edges.value(place));
+        edit.accept(history);
         weight -= edges.weight();
-        edges.put(edges.find(change.ending()), change.ending(), history.write(encoder.number(wallTime), slots));
+        edges.put(place, change.ending(), history.write(encoder.number(wallTime), slots));
         weight += edges.weight();
         trimTo(capacity);
     }
 
     void writeBackAll() throws IOException {
         trimTo(0);
+    }
+
+    /** Flink drops a value only when all its edges are forgotten. */
+    private void forgetOld(PackedMap edges, long wallTime) {
+        if (retentionMillis != Long.MAX_VALUE) {
+            for (int place = edges.size() - 1; place >= 0; place--) {
+                if (wallTime - edges.value(place).number() >= retentionMillis) {
+                    edges.remove(place);
+                }
+            }
+        }
+    }
+
+    private EdgeHistory history(Decoder stored) {
+        stored.number();
+        return EdgeHistory.read(stored, slots, fields);
     }
 
     private PackedMap edges(Bytes stem) throws IOException {
