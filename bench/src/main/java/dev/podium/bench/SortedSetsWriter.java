@@ -2,6 +2,7 @@ package dev.podium.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podium.job.run.Run;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
@@ -27,7 +28,6 @@ import org.apache.flink.types.RowKind;
  * when much is in flight.
  */
 final class SortedSetsWriter implements SinkWriter<RowData> {
-    private static final long HOLD_MILLIS = 5000;
     private static final int MOST_ROWS_HELD = 300_000;
     private static final int MOST_PIPELINES_IN_FLIGHT = 4;
 
@@ -65,7 +65,7 @@ final class SortedSetsWriter implements SinkWriter<RowData> {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if the callback does.
     private void scheduleSend() {
-        timers.registerTimer(timers.getCurrentProcessingTime() + HOLD_MILLIS, time -> {
+        timers.registerTimer(timers.getCurrentProcessingTime() + Run.BACKLOG_HOLD_MILLIS, time -> {
             send(MOST_PIPELINES_IN_FLIGHT);
             scheduleSend();
         });

@@ -1,5 +1,6 @@
 package dev.podium.job.parse;
 
+import dev.podium.job.run.Run;
 import dev.podium.job.source.Message;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -10,9 +11,6 @@ import java.util.function.LongSupplier;
  */
 final class BacklogWatch {
     static final long PERIOD_MILLIS = 250;
-
-    /** A pause or a burst keeps the task busy too, and must not add to the delay. */
-    private static final long STALE_MILLIS = 5000;
 
     private final LongSupplier idleMillis;
     private final Consumer<Boolean> onChange;
@@ -38,7 +36,8 @@ final class BacklogWatch {
         long idle = idleMillis.getAsLong();
         // A task that is held up by the next stage reads nothing, and is not idle either.
         boolean busy = idle - idleBefore < PERIOD_MILLIS / 10 && (backlog || messages > PERIOD_MILLIS);
-        boolean now = busy && lastTimestamp < wallTime - STALE_MILLIS;
+        // A pause or a burst keeps the task busy too, and must not add to the delay.
+        boolean now = busy && lastTimestamp < wallTime - Run.BACKLOG_HOLD_MILLIS;
         idleBefore = idle;
         messages = 0;
         // Flink ends a backlog downstream only once every subtask has spoken.

@@ -52,6 +52,7 @@ final class Resync implements AutoCloseable {
             Store store,
             Cache cache,
             Outbox outbox,
+            RowTable rows,
             Plans plans,
             boolean dropping,
             RedisTarget redis,
@@ -60,7 +61,7 @@ final class Resync implements AutoCloseable {
         this.store = store;
         this.cache = cache;
         this.outbox = outbox;
-        this.rows = new RowTable(cache, outbox);
+        this.rows = rows;
         this.plans = plans;
         cache.writeBackAll();
         this.parts = new ArrayDeque<>(dropping ? List.of(Store.Part.values()) : List.of(Store.Part.ROWS));

@@ -28,8 +28,9 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * Runs the {@link Ledger} in a Flink task, and decides when its work is done.
  *
  * <p>Instructions are applied as they come. All else happens in a pulse every few milliseconds, in bounded slices so that
- * events and checkpoints pass in between: refreshes and the resync. Each pulse ends by sending the rows that changed. Watermarks from upstream are
- * swallowed, so the maximal one at the end of the input expires nothing.
+ * events and checkpoints pass in between: refreshes and the resync. A pulse ends by sending the rows that changed, unless
+ * they are held behind a backlog. Watermarks from upstream are swallowed, so the maximal one at the end of the input
+ * expires nothing.
  */
 @SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
 public final class RowOperator extends AbstractStreamOperator<Write>
@@ -40,9 +41,6 @@ public final class RowOperator extends AbstractStreamOperator<Write>
 
     /** How long events get between two slices of other work. */
     private static final long TURN_MILLIS = 4;
-
-    /** Behind a backlog rows are held this long, which saves Redis the writes that later ones would replace. */
-    private static final long BACKLOG_HOLD_MILLIS = 5000;
 
     /** Without a backlog what is this old is written back, so that a checkpoint finds little left to write. */
     private static final long WRITE_BACK_AGE_MILLIS = 500;
@@ -81,13 +79,14 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         long cacheBytes = CacheSize.bytes(this);
         outbox = new Outbox(this::emit, cacheBytes / 4);
         cache = new Cache(store, plans, outbox, cacheBytes);
-        ledger = new Ledger(store, cache, new Agenda(cache, store, plans), new RowTable(cache, outbox), manifest.now());
+        RowTable rows = new RowTable(cache, outbox);
+        ledger = new Ledger(store, cache, new Agenda(cache, store, plans), rows, manifest.now());
 
         Consumer<Throwable> fail = getContainingTask().getEnvironment()::failExternally;
         mirror = new Mirror(
                 acquireLease(store.keyGroups(), fail),
                 manifest.dropping(),
-                dropping -> new Resync(store, cache, outbox, plans, dropping, run.redis(), fail),
+                dropping -> new Resync(store, cache, outbox, rows, plans, dropping, run.redis(), fail),
                 this::emit);
         mirror.restart();
 
@@ -154,7 +153,7 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         long wallTime = wallTime();
         cache.setWallTime(wallTime);
         boolean more = work();
-        if (!backlog || wallTime - flushedAt >= BACKLOG_HOLD_MILLIS) {
+        if (!backlog || wallTime - flushedAt >= Run.BACKLOG_HOLD_MILLIS) {
             flush();
         }
         if (!backlog && !more) {

@@ -22,6 +22,12 @@ public record Run(
         Duration progressInterval)
         implements Serializable {
 
+    /**
+     * While the events that are read are this old already, rows are held this long. That saves Redis the writes that later
+     * ones would replace.
+     */
+    public static final long BACKLOG_HOLD_MILLIS = 5000;
+
     public static String newId() {
         return String.format("%016x", UUID.randomUUID().getLeastSignificantBits());
     }
