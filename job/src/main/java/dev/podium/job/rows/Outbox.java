@@ -51,8 +51,8 @@ final class Outbox {
 
     /** Queues a row that is now at a place in its block. */
     void add(Shard shard, Row row, int place) {
-        if (row.place == PackedMap.ABSENT && row.inRedis) {
-            shard.removed.remove(row.name);
+        if (row.place == PackedMap.ABSENT && row.inRedis && shard.removed.remove(row.name)) {
+            weight -= removalWeight(row);
         }
         row.block.rows.setMark(place, row.inRedis ? WAITS_AND_IS_IN_REDIS : WAITS_AND_IS_NEW);
         queue(shard, row.block);
@@ -72,7 +72,7 @@ final class Outbox {
     void remove(Shard shard, Row row) {
         if (row.inRedis && shard.removed.add(row.name)) {
             queue(shard);
-            weight += REMOVAL_BYTES_ON_HEAP + row.name.length();
+            weight += removalWeight(row);
             if (weight >= capacity) {
                 flush();
             }
@@ -99,6 +99,10 @@ final class Outbox {
         if (shards.remove(shard)) {
             send(shard);
         }
+    }
+
+    private static int removalWeight(Row row) {
+        return REMOVAL_BYTES_ON_HEAP + row.name.length();
     }
 
     private void queue(Shard shard) {
