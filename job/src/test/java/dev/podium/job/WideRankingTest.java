@@ -102,6 +102,27 @@ class WideRankingTest {
         }
     }
 
+    @Test
+    void rowsThatGoBehindABacklogLeaveNothingToTheOneThatComesBack() throws Exception {
+        try (Stages job = new Stages(Shop.daily("", RANKING), Clock.WALL, START)) {
+            job.send(items(0, 500).stream()
+                    .map(item -> item.with("brand", "old"))
+                    .toArray(Purchase[]::new));
+            long gone = START + 3 * Shop.DAY;
+            job.settleAt(gone - 1);
+            job.setBacklog(true);
+            job.setWallTime(gone + 30);
+            assertThat(job.view.scores(KEY)).as("the removals are held").hasSize(500);
+
+            job.send(Purchase.of("u", "i7", START + Shop.DAY).with("brand", "new"));
+            assertThat(job.view.scores(KEY)).containsOnlyKeys("i7");
+            assertThat(job.view.properties(KEY).get("i7")).contains("new");
+            job.settleAt(gone + Shop.DAY);
+            assertThat(job.view.lines()).isEmpty();
+            assertThat(job.storedValues() + job.timers()).isZero();
+        }
+    }
+
     private static List<Purchase> items(int from, int to) {
         return IntStream.range(from, to)
                 .mapToObj(item -> Purchase.of("u", "i" + item, START))

@@ -90,6 +90,11 @@ final class Cache {
         }
     }
 
+    void setBlockCount(Shard shard, int count) throws IOException {
+        shard.blockCount = count;
+        changed(shard, block(shard, 0), 0);
+    }
+
     /** The earliest page that is due by an instant and that no timer will bring up, or null. */
     @Nullable
     Page untimedPage(long now) {
@@ -109,7 +114,6 @@ final class Cache {
     void trim() throws IOException {
         while (weight > capacity) {
             Shard eldest = shards.values().iterator().next();
-            outbox.flush(eldest);
             writeBack(eldest);
             shards.remove(eldest.key);
             weight -= eldest.weight;
@@ -143,6 +147,10 @@ final class Cache {
     }
 
     private int writeBack(Shard shard) throws IOException {
+        outbox.flush(shard);
+        if (shard.blockCount > 1 && shard.dirtyBlocks.stream().anyMatch(block -> block.rows.size() == 0)) {
+            shrink(shard);
+        }
         int values = shard.dirtyBlocks.size() + shard.pages.size();
         for (Block block : shard.dirtyBlocks) {
             store.write(shard, block);
@@ -158,6 +166,13 @@ final class Cache {
         shard.dirty = false;
         dirty.remove(shard);
         return values;
+    }
+
+    /** Gives up the empty blocks at the end, so that a key without rows stores nothing. */
+    private void shrink(Shard shard) throws IOException {
+        while (shard.blockCount > 1 && block(shard, shard.blockCount - 1).rows.size() == 0) {
+            setBlockCount(shard, shard.blockCount - 1);
+        }
     }
 
     private void grow(Shard shard, int bytes) {

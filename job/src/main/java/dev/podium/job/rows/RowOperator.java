@@ -76,9 +76,8 @@ public final class RowOperator extends AbstractStreamOperator<Write>
         Store store = new Store(
                 (AbstractKeyedStateBackend<Bytes>) this.<Bytes>getKeyedStateBackend(),
                 new Timers(this, timeServiceManager));
-        long cacheBytes = CacheSize.bytes(this);
-        outbox = new Outbox(this::emit, cacheBytes / 4);
-        cache = new Cache(store, plans, outbox, cacheBytes);
+        outbox = new Outbox(this::emit);
+        cache = new Cache(store, plans, outbox, CacheSize.bytes(this));
         RowTable rows = new RowTable(cache, outbox);
         ledger = new Ledger(store, cache, new Agenda(cache, store, plans), rows, manifest.now());
 

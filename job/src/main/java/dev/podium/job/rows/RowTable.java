@@ -10,7 +10,7 @@ import java.io.IOException;
  * however many rows its key has, so an event still reads and writes a fixed number of small ones.
  *
  * <p>The blocks are a table with linear hashing. Whenever a row overfills a block the table grows by one, which takes
- * about half the rows of one older block. Empty blocks at the end are given up, so a key without rows stores nothing.
+ * about half the rows of one older block. The {@link Cache} gives up empty blocks at the end.
  */
 final class RowTable {
     private final Cache cache;
@@ -35,7 +35,7 @@ final class RowTable {
         Block block = row.block;
         int before = block.weight();
         int length = block.rows.length();
-        if (!row.isEmpty()) {
+        if (!row.isEmpty() || row.inRedis) {
             outbox.add(shard, row, block.rows.put(row.place, row.name, row.write(encoder)));
             cache.changed(shard, block, block.weight() - before);
             if ((row.place == PackedMap.ABSENT && block.isCrowded())
@@ -45,18 +45,14 @@ final class RowTable {
         } else if (row.place != PackedMap.ABSENT) {
             block.rows.remove(row.place);
             cache.changed(shard, block, 0);
-            outbox.remove(shard, row);
-            if (block.rows.size() == 0) {
-                shrink(shard);
-            }
         }
     }
 
     /** Has an unchanged row, or its removal, sent to Redis whatever Redis is thought to have. */
-    void resend(Shard shard, Row row) {
+    void resend(Shard shard, Row row) throws IOException {
         row.inRedis = true;
         if (row.place == PackedMap.ABSENT) {
-            outbox.remove(shard, row);
+            put(shard, row);
         } else {
             outbox.add(shard, row, row.place);
         }
@@ -65,7 +61,7 @@ final class RowTable {
     private void grow(Shard shard) throws IOException {
         Block older = cache.block(shard, shard.blockCount - Integer.highestOneBit(shard.blockCount));
         Block added = cache.block(shard, shard.blockCount);
-        setBlockCount(shard, shard.blockCount + 1);
+        cache.setBlockCount(shard, shard.blockCount + 1);
         int before = added.weight();
         for (int place = older.rows.size() - 1; place >= 0; place--) {
             if (blockOf(older.rows.key(place), shard.blockCount) == added.number) {
@@ -77,19 +73,6 @@ final class RowTable {
         if (older.queued) {
             outbox.queue(shard, added);
         }
-    }
-
-    /** One call may give up many blocks, but each only once for each time that it was added. */
-    private void shrink(Shard shard) throws IOException {
-        while (shard.blockCount > 1
-                && cache.block(shard, shard.blockCount - 1).rows.size() == 0) {
-            setBlockCount(shard, shard.blockCount - 1);
-        }
-    }
-
-    private void setBlockCount(Shard shard, int count) throws IOException {
-        shard.blockCount = count;
-        cache.changed(shard, cache.block(shard, 0), 0);
     }
 
     private static int blockOf(Bytes name, int blocks) {

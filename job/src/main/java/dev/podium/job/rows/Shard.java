@@ -3,10 +3,8 @@ package dev.podium.job.rows;
 import dev.podium.job.codec.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** What the cache holds of one key: one entity of one aggregation, or one shard of it. */
 final class Shard {
@@ -20,9 +18,6 @@ final class Shard {
 
     /** The blocks with rows that wait in the {@link Outbox}. */
     final List<Block> queuedBlocks = new ArrayList<>(2);
-
-    /** The names of rows that are gone, and whose removal waits in the {@link Outbox}. */
-    Set<Bytes> removed = new HashSet<>();
 
     /** How many blocks its {@link RowTable} has, in the cache or not. */
     int blockCount = 1;

@@ -22,6 +22,7 @@ import io.lettuce.core.RedisClient;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
@@ -60,20 +61,17 @@ class ResyncTest {
                     "ghost");
             Delta one = new Delta(BigDecimal.ONE, 1, null);
 
-            // Behind a backlog the row stays queued while a new resync finds its member in Redis.
+            pulseUntil(harness, () -> !operator.isResyncing());
             harness.processRecordAttributes(new RecordAttributes(true));
-            harness.processElement(new Instruction.Add(ghost.key(), ghost.row(), 0, one), 0);
             client.connect().sync().zadd(KEY, 1.0, "ghost");
             try (RedisAdmin admin = RedisAdmin.connect(redis.uri())) {
                 admin.republish("run");
             }
-            await().pollInSameThread()
-                    .pollInterval(Duration.ofMillis(20))
-                    .atMost(Duration.ofSeconds(30))
-                    .until(() -> {
-                        harness.setProcessingTime(harness.getProcessingTime() + 1);
-                        return harness.extractOutputValues().size() == 2 && !operator.isResyncing();
-                    });
+            pulseUntil(harness, () -> harness.extractOutputValues().size() == 2);
+
+            // Behind a backlog the row stays queued while the resync that has just begun finds its member in Redis.
+            harness.processElement(new Instruction.Add(ghost.key(), ghost.row(), 0, one), 0);
+            pulseUntil(harness, () -> !operator.isResyncing());
             assertThat(harness.extractOutputValues()).hasOnlyElementsOfType(Fence.class);
 
             harness.processElement(new Instruction.Add(ghost.key(), ghost.row(), 0, one.negated(false)), 0);
@@ -84,5 +82,15 @@ class ResyncTest {
                             Rows.class,
                             rows -> assertThat(rows.rows()).singleElement().matches(Rows.Row::isRemoved));
         }
+    }
+
+    private static void pulseUntil(KeyedOneInputStreamOperatorTestHarness<?, ?, ?> harness, BooleanSupplier done) {
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> {
+                    harness.setProcessingTime(harness.getProcessingTime() + 1);
+                    return done.getAsBoolean();
+                });
     }
 }
