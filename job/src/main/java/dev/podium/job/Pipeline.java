@@ -139,7 +139,8 @@ public final class Pipeline {
                 .transform(
                         prefix + "Progress",
                         Types.VOID,
-                        new ProgressOperator(run, input.backlog().orElse(null)))
+                        new ProgressOperator(
+                                run, input.backlog().orElse(null), input.past().orElse(null), agreement))
                 .forceNonParallel()
                 .uid(prefix + "progress");
         return parsed.getSideOutput(ParseOperator.REJECTED);

@@ -15,9 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class HistoryTest extends OnABackfill {
@@ -87,15 +84,12 @@ class HistoryTest extends OnABackfill {
                 .toList();
         topic.sendInOrder(events);
         save("old.jsonl", events);
-        try (LiveJob job = new LiveJob(Clock.EVENT);
-                Admin admin = Admin.create(Topic.client())) {
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
             Declarations before = declare("IMMUTABLE_EDGE", "", KEPT);
             job.start(before, 1, null);
             settle(job, before, events);
             String savepoint = job.stopWithSavepoint(dir, false);
-            admin.deleteRecords(Map.of(new TopicPartition(topic.name, 0), RecordsToDelete.beforeOffset(20)))
-                    .all()
-                    .get();
+            topic.deleteBefore(20);
             Map<String, String> progress = Servers.commands().hgetall(Keys.PROGRESS);
 
             job.consent = BACKFILL;

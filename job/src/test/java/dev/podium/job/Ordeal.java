@@ -126,7 +126,7 @@ final class Ordeal {
         // Each report is of the checkpoint before it, so the last of three knows all that Kafka has now.
         for (int reports = 0; reports < 3; reports++) {
             long since = System.currentTimeMillis();
-            eventually()
+            Progress settled = eventually()
                     .ignoreExceptions()
                     .until(
                             () -> {
@@ -138,6 +138,7 @@ final class Ordeal {
                                     && Long.valueOf(0).equals(progress.lag())
                                     && progress.backfill() == null
                                     && progress.erasure() == null);
+            assertThat(settled.gaps()).isEmpty();
         }
         View stored = eventually().ignoreExceptions().until(() -> redis.ask(View::of), read -> true);
         assertThat(stored.differencesFrom(wanted())).isEmpty();

@@ -7,9 +7,11 @@ import java.util.UUID;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
@@ -71,6 +73,15 @@ final class Topic implements AutoCloseable {
 
     void sendRaw(String topic, byte[] message) throws Exception {
         producer.send(new ProducerRecord<>(topic, 0, null, message)).get();
+    }
+
+    /** As retention does, in the first partition. */
+    void deleteBefore(long offset) throws Exception {
+        try (Admin admin = Admin.create(client())) {
+            admin.deleteRecords(Map.of(new TopicPartition(name, 0), RecordsToDelete.beforeOffset(offset)))
+                    .all()
+                    .get();
+        }
     }
 
     ProducerRecord<String, byte[]> record(Purchase event) {

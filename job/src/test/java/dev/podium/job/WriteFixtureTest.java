@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Writes the savepoint and the Redis dump of a format version that is about to be released, beside its podium.yaml:
  * {@code -Dtest=WriteFixtureTest -Dpodium.fixture=format-N}. With a before.yaml there, the job starts on that, and is
- * stopped while it backfills.
+ * stopped while it backfills. If the name ends in -gap, Kafka deletes a record that the job has not read.
  */
 @EnabledIfSystemProperty(named = "podium.fixture", matches = ".+")
 class WriteFixtureTest {
@@ -33,8 +33,8 @@ class WriteFixtureTest {
         boolean backfills = Files.exists(fixture.file("before.yaml"));
 
         Servers.commands().flushall();
-        fixture.topic(events).close();
-        try (LiveJob job = fixture.job()) {
+        try (Topic topic = fixture.topic(events);
+                LiveJob job = fixture.job()) {
             job.name = "podium";
             job.settings.setString("execution.checkpointing.data-inline-threshold", "1mb");
             Declarations first = backfills ? Declarations.read(fixture.file("before.yaml")) : fixture.declarations();
@@ -49,6 +49,17 @@ class WriteFixtureTest {
                 job.consent = new Consent(false, true, false);
                 savepoint = job.start(fixture.declarations(), 2, savepoint).stopAtOnce(scratch, false);
                 assertThat(LiveJob.stateText(savepoint)).contains("\"backfill\":{");
+            }
+
+            if (fixture.name().endsWith("-gap")) {
+                topic.sendInOrder(events.subList(0, 1));
+                topic.deleteBefore(events.size() + 1);
+                job.start(first, 2, savepoint);
+                LiveJob.eventually()
+                        .until(() -> job.checkpoint() != null
+                                && !job.progress().orElseThrow().gaps().isEmpty());
+                awaitQuiet(job, events);
+                savepoint = job.stopWithSavepoint(scratch, false);
             }
 
             Path folder = Path.of(URI.create(savepoint));

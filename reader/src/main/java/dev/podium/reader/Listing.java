@@ -105,10 +105,8 @@ record Listing(CatalogEntry entry, @Nullable Progress progress) {
     }
 
     private Declared.@Nullable Gap gap() {
-        Coverage.Gap gap = entry.coverage().gap();
-        return gap == null || !gap.isOpen(entry.asOf(progress))
-                ? null
-                : new Declared.Gap(Instant.ofEpochMilli(gap.since()), instant(gap.until()));
+        Coverage.Gap gap = entry.gap(progress);
+        return gap == null ? null : new Declared.Gap(Instant.ofEpochMilli(gap.since()), instant(gap.until()));
     }
 
     private static Declared.Metric metric(Scoring scoring) {

@@ -37,6 +37,17 @@ class BackfillTest extends OnEachTopology {
     }
 
     @Test
+    void aGapThatTheRunReportsAddsToThatOfTheFirstCount() {
+        Instant end = SeededRedis.AS_OF.plusMillis(1);
+        redis.reportGap("trending", new Coverage.Gap(5, end.toEpochMilli()));
+        assertThat(declared("trending").gap()).isEqualTo(new Declared.Gap(Instant.ofEpochMilli(5), end));
+        assertThat(declared("items").gap()).isNull();
+
+        redis.cover("trending", new Coverage(false, null, null, new Coverage.Gap(0, null)));
+        assertThat(declared("trending").gap()).isEqualTo(new Declared.Gap(Instant.ofEpochMilli(5), null));
+    }
+
+    @Test
     void aRollupWhoseCellsAreReplacedUnderAReadSealsNothing() {
         Rollup usage = podium.rollup("shop", "purchases", "usage").of("acme");
         Instant from = Instant.parse("2026-03-01T00:00:00Z");

@@ -81,7 +81,19 @@ public final class SeededRedis implements AutoCloseable {
                 Keys.PROGRESS,
                 RUN,
                 Json.write(new Progress(
-                        Keys.FORMAT, "podium", clock, millis, 1000, 5L, counts, fields, null, List.of(), null, null)));
+                        Keys.FORMAT,
+                        "podium",
+                        clock,
+                        millis,
+                        1000,
+                        5L,
+                        counts,
+                        fields,
+                        null,
+                        List.of(),
+                        null,
+                        null,
+                        Map.of())));
     }
 
     /** Lists a ranking as scored otherwise, in the catalog of the latest format. */
@@ -127,7 +139,15 @@ public final class SeededRedis implements AutoCloseable {
                         null,
                         List.of("Mind <b>this</b>."),
                         new Progress.Backfill(List.of(field), share),
-                        new Progress.Erasure(2))));
+                        new Progress.Erasure(2),
+                        old.gaps())));
+    }
+
+    /** Adds to the run's report a gap of one ranking or rollup. */
+    public void reportGap(String name, Coverage.Gap gap) {
+        ObjectNode report = Json.read(commands.hget(Keys.PROGRESS, RUN), ObjectNode.class)
+                .putPOJO("gaps", Map.of(Keys.field(entry(name).id()), gap));
+        commands.hset(Keys.PROGRESS, RUN, Json.write(report));
     }
 
     public static CatalogEntry entry(String name) {

@@ -6,6 +6,7 @@ import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Writes a run's progress, but only while Redis still holds what the progress speaks of. */
@@ -65,7 +66,8 @@ public final class ProgressBoard implements AutoCloseable {
                 null,
                 last.map(Progress::warnings).orElse(List.of()),
                 last.map(Progress::backfill).orElse(null),
-                last.map(Progress::erasure).orElse(null));
+                last.map(Progress::erasure).orElse(null),
+                last.map(Progress::gaps).orElse(Map.of()));
         masters.at(Keys.PROGRESS).hset(Keys.PROGRESS, run, Json.write(withdrawn));
     }
 

@@ -116,7 +116,19 @@ class DiagnosisTest extends SinkFixture {
     private void report(String clock, Duration age) {
         long at = System.currentTimeMillis() - age.toMillis();
         Progress progress = new Progress(
-                Keys.FORMAT, "shop", clock, at, at, 0L, Counts.NONE, List.of(), 30_000L, List.of(), null, null);
+                Keys.FORMAT,
+                "shop",
+                clock,
+                at,
+                at,
+                0L,
+                Counts.NONE,
+                List.of(),
+                30_000L,
+                List.of(),
+                null,
+                null,
+                Map.of());
         Deployment.on(server, on -> on.hset(Keys.PROGRESS, "run1", Json.write(progress)));
     }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -139,7 +140,19 @@ abstract class SinkFixture {
         List<String> fields =
                 Stream.of(declared).map(entry -> Keys.field(entry.id())).toList();
         return new Progress(
-                Keys.FORMAT, "shop", "wall", asOf, asOf, 0L, Counts.NONE, fields, null, List.of(), null, null);
+                Keys.FORMAT,
+                "shop",
+                "wall",
+                asOf,
+                asOf,
+                0L,
+                Counts.NONE,
+                fields,
+                null,
+                List.of(),
+                null,
+                null,
+                Map.of());
     }
 
     static Optional<Long> asOf(Deployment redis, String run) {

@@ -108,7 +108,7 @@ public final class Audit {
         doubtCompleteness(
                 aggregation,
                 entry,
-                asOf,
+                progress,
                 instants(progress, asOf, reading).max().orElseThrow());
         boolean fromFiles = progress != null && progress.readsFiles();
         verdicts.add(() -> new Differences(
@@ -120,9 +120,10 @@ public final class Audit {
     }
 
     /** Where both may lack the same events, their agreement shows nothing. */
-    private void doubtCompleteness(Aggregation aggregation, CatalogEntry entry, @Nullable Long asOf, long instant) {
-        Coverage.Gap gap = entry.coverage().gap();
-        if (gap != null && gap.isOpen(asOf)) {
+    private void doubtCompleteness(
+            Aggregation aggregation, CatalogEntry entry, @Nullable Progress progress, long instant) {
+        Coverage.Gap gap = entry.gap(progress);
+        if (gap != null) {
             incomplete.add(entry.id());
             doubts.add("The " + entry.id() + " is incomplete: its topic had lost events, so it counts since about "
                     + Instant.ofEpochMilli(gap.since()) + ". The recount lacks them too.");

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,6 +129,16 @@ public record CatalogEntry(
     /** Null before its run has reported, during a resync, and until a backfill has completed a new one. */
     public @Nullable Long asOf(@Nullable Progress progress) {
         return coverage.filling() ? coverage.keptAsOf() : progress == null ? null : progress.asOf(id);
+    }
+
+    /** What it lacks, from its first count or since. Null if nothing, or if all of that has left its window. */
+    public Coverage.@Nullable Gap gap(@Nullable Progress progress) {
+        return Stream.of(
+                        coverage.gap(),
+                        progress == null ? null : progress.gaps().get(Keys.field(id)))
+                .filter(gap -> gap != null && gap.isOpen(asOf(progress)))
+                .reduce(Coverage.Gap::and)
+                .orElse(null);
     }
 
     private CatalogEntry with(String otherRun, Coverage otherCoverage) {

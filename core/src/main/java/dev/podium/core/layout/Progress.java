@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podium.core.Json;
 import dev.podium.core.declaration.AggregationId;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings what is wrong with the run though it goes on, in sentences for people
  * @param backfill null unless one is under way
  * @param erasure null unless one is under way
+ * @param gaps by an aggregation's field in the catalog, what Kafka deleted before the job had read it
  */
 public record Progress(
         int format,
@@ -34,7 +36,8 @@ public record Progress(
         @Nullable Long intervalMillis,
         List<String> warnings,
         @Nullable Backfill backfill,
-        @Nullable Erasure erasure) {
+        @Nullable Erasure erasure,
+        Map<String, Coverage.Gap> gaps) {
     private static final long ASSUMED_INTERVAL_MILLIS = 60_000;
     private static final long GRACE_MILLIS = 15_000;
 
@@ -56,6 +59,7 @@ public record Progress(
     public Progress {
         // Release 1 wrote none.
         warnings = requireNonNullElse(warnings, List.of());
+        gaps = requireNonNullElse(gaps, Map.of());
     }
 
     /** Throws {@link NewerFormatException} if a later release wrote it in a format that this one cannot read. */

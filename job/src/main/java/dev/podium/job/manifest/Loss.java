@@ -32,20 +32,27 @@ public record Loss(String topic, int partition, long offset, long before) {
     public static Optional<Loss> of(Table table, List<TopicPast.Extent> extents, TopicPast topics) {
         return IntStream.range(0, extents.size())
                 .filter(partition -> extents.get(partition).start() > 0)
-                .mapToObj(partition -> new Loss(
-                        table.topic(),
-                        partition,
-                        extents.get(partition).start(),
-                        usualTime(table, extents.get(partition).oldest(), topics.parser(List.of(table)))))
+                .mapToObj(partition -> of(table, partition, extents.get(partition), topics))
                 .max(Comparator.comparingLong(Loss::before));
+    }
+
+    /** That of one partition which has lost records. */
+    public static Loss of(Table table, int partition, TopicPast.Extent extent, TopicPast topics) {
+        return new Loss(
+                table.topic(),
+                partition,
+                extent.start(),
+                usualTime(table, extent.oldest(), topics.parser(List.of(table))));
     }
 
     /** Null if none of the lost events would count from {@code now} on, or if the history covers them. */
     public Coverage.@Nullable Gap gap(Table table, Aggregation aggregation, long now) {
         History history = table.history();
-        if (history != null && (history.until() == null || history.until() >= before)) {
-            return null;
-        }
+        return history != null && (history.until() == null || history.until() >= before) ? null : gap(aggregation, now);
+    }
+
+    /** The same, where no history is read. */
+    public Coverage.@Nullable Gap gap(Aggregation aggregation, long now) {
         Window window = aggregation.window();
         long left = window == null
                 ? Span.NEVER

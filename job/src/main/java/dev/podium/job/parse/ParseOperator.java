@@ -245,6 +245,7 @@ public final class ParseOperator extends AbstractStreamOperator<Instruction>
                 Report.of(new Report.Read(
                         subtask,
                         partitions.positions(),
+                        partitions.unbrokenFrom(),
                         counts.with(warnings),
                         filling == null ? null : filling.share())));
     }

@@ -44,12 +44,14 @@ final class Partitions {
         private final int number;
         private long timestamp;
         private long position;
+        private long unbrokenFrom;
 
         Partition(Message first, Mark mark) {
             this.topic = first.topic();
             this.number = first.partition();
             this.timestamp = mark.timestamp;
             this.position = mark.position;
+            this.unbrokenFrom = mark.position;
         }
     }
 
@@ -76,6 +78,9 @@ final class Partitions {
                     + ". The topic was made anew or has lost its end, and events would count twice. Start without the job's"
                     + " checkpoints, and with --replace, to count what the topic holds now.");
         }
+        if (message.offset() > last.position) {
+            last.unbrokenFrom = message.offset();
+        }
         last.timestamp = Math.max(last.timestamp, message.timestamp());
         last.position = message.offset() + 1;
         return new Arrival(last.timestamp, message.offset());
@@ -85,6 +90,12 @@ final class Partitions {
     Map<String, Long> positions() {
         return read.entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().position));
+    }
+
+    /** Of the same partitions, the offset since which it has been given every one. */
+    Map<String, Long> unbrokenFrom() {
+        return read.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().unbrokenFrom));
     }
 
     void snapshot(TaskInfo task) throws Exception {

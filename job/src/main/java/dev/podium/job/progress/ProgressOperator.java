@@ -3,8 +3,10 @@ package dev.podium.job.progress;
 import dev.podium.core.Json;
 import dev.podium.core.layout.Counts;
 import dev.podium.job.codec.SharedState;
+import dev.podium.job.manifest.Agreement;
 import dev.podium.job.run.Run;
 import dev.podium.job.source.Backlog;
+import dev.podium.job.source.TopicPast;
 import dev.podium.sink.Refusal;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +28,12 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
 
     private final Run run;
     private final Backlog.@Nullable Opener backlog;
+    private final @Nullable TopicPast past;
+    private final Agreement agreement;
 
     private transient SharedState<Totals> state;
+    private transient SharedState<Gaps.Stored> gapsState;
+    private transient Gaps gaps;
     private transient Map<String, Long> positions;
     private transient Counts restoredCounts;
     private transient Map<Integer, Report.Read> read;
@@ -40,14 +46,17 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
 
     private record Totals(Map<String, Long> positions, Counts counts) {}
 
-    public ProgressOperator(Run run, Backlog.@Nullable Opener backlog) {
+    public ProgressOperator(Run run, Backlog.@Nullable Opener backlog, @Nullable TopicPast past, Agreement agreement) {
         this.run = run;
         this.backlog = backlog;
+        this.past = past;
+        this.agreement = agreement;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         state = new SharedState<>(context, "totals", Totals.class);
+        gapsState = new SharedState<>(context, "gaps", Gaps.Stored.class);
         Totals restored = state.restored().stream()
                 .findFirst()
                 .orElse(new Totals(backlog == null ? Map.of() : backlog.start(), Counts.NONE));
@@ -65,10 +74,16 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
     }
 
     @Override
-    public void open() {
+    public void open() throws Exception {
+        gaps = new Gaps(
+                run.declarations(),
+                agreement.await(getRuntimeContext()),
+                past,
+                gapsState.restored().stream().findFirst().orElse(new Gaps.Stored(positions, Map.of())));
         publisher = new Publisher(
                 run,
                 backlog,
+                gaps,
                 getMetricGroup().addGroup("podium"),
                 getContainingTask().getEnvironment()::failExternally);
     }
@@ -78,6 +93,7 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
         Report report = Json.read(record.getValue(), Report.class);
         if (report.read() != null) {
             positions.putAll(report.read().positions());
+            gaps.follow(report.read());
             read.put(report.read().subtask(), report.read());
         }
         if (report.pending() != null) {
@@ -94,6 +110,7 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
         // Warnings are for these declarations, and the next start may have others.
         Totals totals = new Totals(Map.copyOf(positions), counts.withoutValues().with(Map.of()));
         state.store(totals);
+        gapsState.store(gaps.stored());
         lastCheckpoint = context.getCheckpointId();
         pending.put(
                 lastCheckpoint,

@@ -43,6 +43,7 @@ final class Publisher implements AutoCloseable {
     private final CountDownLatch ended = new CountDownLatch(1);
     private final Set<String> warned = new HashSet<>();
     private final Warnings warnings;
+    private final Gaps gaps;
     private final Worker worker;
     private volatile @Nullable Covered latest;
     private volatile @Nullable Covered last;
@@ -52,8 +53,10 @@ final class Publisher implements AutoCloseable {
     private @Nullable Map<String, Long> ends;
     private boolean kafkaDown;
 
-    Publisher(Run run, Backlog.@Nullable Opener backlog, MetricGroup metrics, Consumer<Throwable> onFailure) {
+    Publisher(
+            Run run, Backlog.@Nullable Opener backlog, Gaps gaps, MetricGroup metrics, Consumer<Throwable> onFailure) {
         this.run = run;
+        this.gaps = gaps;
         this.warnings = new Warnings(run, backlog);
         long started = System.currentTimeMillis();
         metrics.gauge(
@@ -136,7 +139,7 @@ final class Publisher implements AutoCloseable {
         Long asOf = covered.refreshedTo();
         Long lag = null;
         if (backlog != null) {
-            Map<String, Long> unread = firstUnread(backlog, covered.positions());
+            Map<String, Long> unread = firstUnread(backlog, covered);
             lag = ends == null || kafkaDown || !covered.isSettled() || covered.isHiding()
                     ? null
                     : ends.entrySet().stream()
@@ -170,7 +173,8 @@ final class Publisher implements AutoCloseable {
                 run.progressInterval().toMillis(),
                 warnings.of(covered),
                 unpublished.isEmpty() ? null : new Progress.Backfill(unpublished, covered.backfillShare()),
-                covered.erasing() == 0 ? null : new Progress.Erasure(covered.erasing()));
+                covered.erasing() == 0 ? null : new Progress.Erasure(covered.erasing()),
+                gaps.openAt(asOf));
         if (board.publish(progress, covered.fences())) {
             published = progress;
             recorded = covered;
@@ -185,6 +189,7 @@ final class Publisher implements AutoCloseable {
     private void sample(Backlog backlog) {
         long instant = System.currentTimeMillis();
         try {
+            gaps.prepare(backlog);
             ends = backlog.ends();
             samples.add(instant, ends);
             if (kafkaDown) {
@@ -199,12 +204,17 @@ final class Publisher implements AutoCloseable {
         }
     }
 
-    /** Without Kafka's word on the gaps, the positions themselves are a safe answer. */
-    private Map<String, Long> firstUnread(Backlog backlog, Map<String, Long> positions) {
+    /** Without Kafka's word on what follows them, the positions themselves are a safe answer. */
+    private Map<String, Long> firstUnread(Backlog backlog, Covered covered) {
+        if (ends == null || kafkaDown) {
+            return covered.positions();
+        }
         try {
-            return ends == null || kafkaDown ? positions : backlog.firstUnread(positions, ends);
+            Map<String, Long> unread = backlog.firstUnread(covered.positions(), ends);
+            gaps.look(covered, unread, backlog);
+            return unread;
         } catch (KafkaException failure) {
-            return positions;
+            return covered.positions();
         }
     }
 

@@ -18,10 +18,15 @@ public record Report(
     /** Reports are few, so they travel as JSON. */
     public static final OutputTag<String> OUTPUT = new OutputTag<>("reports", Types.STRING);
 
-    /** From the parsing stage: what it has read since it started, and the offsets after it. */
+    /**
+     * From the parsing stage: what it has read since it started, and the offsets after it.
+     *
+     * @param unbrokenFrom by partition: no offset between this and the position was passed over
+     */
     public record Read(
             int subtask,
             Map<String, Long> positions,
+            Map<String, Long> unbrokenFrom,
             Counts counts,
             @Nullable Share backfill) {}
 

@@ -34,6 +34,13 @@ public interface Backlog extends AutoCloseable {
         return partition.substring(0, partition.lastIndexOf(':'));
     }
 
+    static int number(String partition) {
+        return Integer.parseInt(partition.substring(partition.lastIndexOf(':') + 1));
+    }
+
+    /** The offset before which each partition's records have been deleted. */
+    Map<String, Long> starts();
+
     /** The offset after everything that has reached each partition, committed or not. */
     Map<String, Long> ends();
 

@@ -65,16 +65,25 @@ final class KafkaBacklog implements Backlog {
     }
 
     @Override
+    public Map<String, Long> starts() {
+        return offsets(OffsetSpec.earliest());
+    }
+
+    @Override
     public Map<String, Long> ends() {
-        Map<TopicPartition, OffsetSpec> latest = partitions(admin, topics, TIMEOUT).stream()
-                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
-        return await(admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED).timeoutMs((int)
+        return offsets(OffsetSpec.latest());
+    }
+
+    private Map<String, Long> offsets(OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> asked = partitions(admin, topics, TIMEOUT).stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> which));
+        return await(admin.listOffsets(asked, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED).timeoutMs((int)
                                         TIMEOUT.toMillis()))
                         .all())
                 .entrySet()
                 .stream()
                 .collect(Collectors.toMap(
-                        end -> name(end.getKey()), end -> end.getValue().offset()));
+                        found -> name(found.getKey()), found -> found.getValue().offset()));
     }
 
     /** The first offset of each partition at or after an instant, or else its end. */
@@ -145,8 +154,7 @@ final class KafkaBacklog implements Backlog {
     }
 
     private static TopicPartition parse(String name) {
-        int colon = name.lastIndexOf(':');
-        return new TopicPartition(name.substring(0, colon), Integer.parseInt(name.substring(colon + 1)));
+        return new TopicPartition(Backlog.topic(name), Backlog.number(name));
     }
 
     /** Asks the broker each time, so that a new partition shows at once. */

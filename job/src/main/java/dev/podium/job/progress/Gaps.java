@@ -1,0 +1,152 @@
+package dev.podium.job.progress;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.Text;
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Coverage;
+import dev.podium.core.layout.Keys;
+import dev.podium.job.manifest.Loss;
+import dev.podium.job.manifest.Manifest;
+import dev.podium.job.source.Backlog;
+import dev.podium.job.source.TopicPast;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds what Kafka deletes before the job has read it, as while the job is down. The source passes over that without a
+ * word, as it does over transaction markers and compacted records.
+ *
+ * <p>So each partition has an offset up to which it is <em>accounted</em> for. That follows the source for as long as it
+ * passes over nothing, and moves past a break once the partition is seen to still begin before it. A partition that
+ * begins after it has lost records.
+ *
+ * <p>The task's thread calls {@link #follow} and {@link #stored}, and the publisher's the rest.
+ */
+final class Gaps {
+    private static final Logger LOG = LoggerFactory.getLogger(Gaps.class);
+
+    private final Declarations declarations;
+    private final Map<String, List<Table>> tables;
+    private final Manifest manifest;
+    private final @Nullable TopicPast past;
+    private final Map<String, Long> accounted = new ConcurrentHashMap<>();
+    private final Map<Integer, Coverage.Gap> byGeneration = new ConcurrentHashMap<>();
+    private @Nullable Map<String, Long> earlierStarts;
+    private @Nullable Covered looked;
+
+    record Stored(Map<String, Long> accounted, Map<Integer, Coverage.Gap> byGeneration) {}
+
+    Gaps(Declarations declarations, Manifest manifest, @Nullable TopicPast past, Stored restored) {
+        this.declarations = declarations;
+        this.tables = declarations.topics();
+        this.manifest = manifest;
+        this.past = past;
+        accounted.putAll(restored.accounted);
+        accounted.keySet().removeIf(partition -> !isOfATable(partition));
+        byGeneration.putAll(restored.byGeneration);
+        byGeneration
+                .keySet()
+                .retainAll(declarations.aggregations().stream()
+                        .map(manifest::generation)
+                        .toList());
+    }
+
+    void follow(Report.Read read) {
+        read.positions().forEach((partition, position) -> {
+            if (isOfATable(partition)) {
+                long unbrokenFrom = requireNonNull(read.unbrokenFrom().get(partition));
+                accounted.merge(
+                        partition, position, (known, next) -> unbrokenFrom <= known ? Math.max(known, next) : known);
+            }
+        });
+    }
+
+    /** A gap is noted before its offsets are accounted for, so in this order none is stored as accounted without it. */
+    Stored stored() {
+        return new Stored(Map.copyOf(accounted), Map.copyOf(byGeneration));
+    }
+
+    /** Lets the first checkpoint tell of what was deleted before the job began. */
+    void prepare(Backlog backlog) {
+        if (earlierStarts == null) {
+            earlierStarts = backlog.starts();
+        }
+    }
+
+    /** @param unread as {@link Backlog#firstUnread} has just given it for this checkpoint */
+    @SuppressWarnings("ReferenceEquality") // Each checkpoint has its own, also where nothing has changed.
+    void look(Covered covered, Map<String, Long> unread, Backlog backlog) {
+        if (covered == looked) {
+            return;
+        }
+        Map<String, Long> starts = backlog.starts();
+        Map<String, Long> earlier = requireNonNull(earlierStarts);
+        unread.forEach((partition, next) -> {
+            if (!isOfATable(partition)) {
+                return;
+            }
+            long start = starts.getOrDefault(partition, 0L);
+            // What was gone before the job first saw a partition is for its start to report.
+            long known = accounted.getOrDefault(partition, start);
+            if (known < start) {
+                if (Math.max(covered.positions().getOrDefault(partition, 0L), earlier.getOrDefault(partition, 0L))
+                        <= known) {
+                    // The job may have read them since this checkpoint. The next one tells.
+                    return;
+                }
+                note(partition, start, covered);
+            }
+            accounted.merge(partition, Math.max(start, next), Math::max);
+        });
+        earlierStarts = starts;
+        looked = covered;
+    }
+
+    /** By the aggregations' fields in the catalog. It forgets those that have left their windows. */
+    Map<String, Coverage.Gap> openAt(@Nullable Long asOf) {
+        byGeneration.values().removeIf(gap -> !gap.isOpen(asOf));
+        Map<String, Coverage.Gap> open = new HashMap<>();
+        for (Aggregation aggregation : declarations.aggregations()) {
+            Coverage.Gap gap = byGeneration.get(manifest.generation(aggregation));
+            if (gap != null) {
+                open.put(Keys.field(aggregation.id()), gap);
+            }
+        }
+        return open;
+    }
+
+    private void note(String partition, long start, Covered covered) {
+        TopicPast topics = requireNonNull(past);
+        int number = Backlog.number(partition);
+        TopicPast.Extent extent = topics.extents(Backlog.topic(partition)).get(number);
+        long now = covered.written().stream()
+                .mapToLong(Report.Written::refreshedTo)
+                .min()
+                .orElse(Long.MIN_VALUE);
+        for (Table table : requireNonNull(tables.get(Backlog.topic(partition)))) {
+            Loss loss = Loss.of(table, number, extent, topics);
+            for (Aggregation aggregation : table.aggregations()) {
+                Manifest.Entry entry = manifest.entry(table, aggregation);
+                boolean backfilled =
+                        number < entry.liveFrom().size() && entry.liveFrom().get(number) >= start;
+                Coverage.Gap gap = backfilled ? null : loss.gap(aggregation, now);
+                if (gap != null) {
+                    LOG.warn("{}", Text.printable(loss.explain(aggregation)));
+                    byGeneration.merge(entry.generation(), gap, Coverage.Gap::and);
+                }
+            }
+        }
+    }
+
+    private boolean isOfATable(String partition) {
+        return tables.containsKey(Backlog.topic(partition));
+    }
+}
