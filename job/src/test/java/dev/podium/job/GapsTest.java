@@ -4,12 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.Coverage;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import dev.podium.job.clock.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Records that Kafka deletes after a job's first start. */
 class GapsTest extends OnABackfill {
@@ -55,6 +62,8 @@ class GapsTest extends OnABackfill {
                             KEPT),
                     2,
                     savepoint);
+            LiveJob.eventually().until(() -> listed("k").coverage().filling());
+            assertThat(listed("k").coverage().gap()).as("of the old rows").isEqualTo(new Coverage.Gap(since, null));
             complete(job, "k");
             reach(job, 99);
             assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 100.0));
@@ -76,8 +85,9 @@ class GapsTest extends OnABackfill {
         }
     }
 
-    @Test
-    void aRunningJobThatIsOvertakenSaysSo() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {5, 10})
+    void aRunningJobThatIsOvertakenSaysSoBeforeAsOfPassesTheLoss(int deleted) throws Exception {
         Declarations declarations = allTime("k");
         try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 1, null);
                 KafkaProducer<String, byte[]> producer = Topic.producer(Map.of("transactional.id", topic.name))) {
@@ -87,12 +97,12 @@ class GapsTest extends OnABackfill {
             producer.beginTransaction();
             producer.send(topic.record(DAILY.get(0))).get();
             topic.sendInOrder(DAILY.subList(1, 10));
-            topic.deleteBefore(5);
+            topic.deleteBefore(deleted);
             producer.commitTransaction();
 
-            LiveJob.awaitScores(KEY, Map.of("tea", 5.0));
             job.awaitCaughtUp();
-            assertThat(gap(job, "k")).isEqualTo(new Coverage.Gap(DAILY.get(7).time(), null));
+            assertThat(gap(job, "k")).isNotNull();
+            assertThat(LiveJob.redis().scores(KEY).getOrDefault("tea", 0.0)).isEqualTo(10.0 - deleted);
         }
     }
 
@@ -124,6 +134,52 @@ class GapsTest extends OnABackfill {
             job.awaitCaughtUp();
             assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 13.0));
             assertThat(gap(job, "k")).isNull();
+        }
+    }
+
+    @Test
+    void whatTheHistoryHasIsNoLoss() throws Exception {
+        save("old.jsonl", DAILY.subList(0, 40));
+        topic.sendInOrder(DAILY.subList(0, 50));
+        Declarations declarations =
+                declare("IMMUTABLE_EDGE", "history: {files: old.jsonl, until: 2026-04-24}", ALL_TIME);
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            // So that the source has fetched only a few when it is held.
+            job.client.put("max.partition.fetch.bytes", "1");
+            CompletableFuture<Void> release = job.holdAMessage(() -> job.start(declarations, 1, null));
+            topic.deleteBefore(30);
+            release.complete(null);
+
+            settle(job, declarations, DAILY.subList(0, 50));
+            assertThat(gap(job, "k")).isNull();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, false", "1, true"})
+    void aSavepointOfReleaseOneTellsALossFromTheMarkerAfterItsLastRecord(int unread, boolean incomplete)
+            throws Exception {
+        Fixture fixture = new Fixture("format-1-immutable");
+        List<Purchase> read = fixture.decoys();
+        try (Topic old = fixture.topic(read.subList(1, read.size()));
+                LiveJob job = fixture.job();
+                KafkaProducer<String, byte[]> producer = Topic.producer(Map.of("transactional.id", topic.name))) {
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(old.record(DAILY.get(0))).get();
+            producer.commitTransaction();
+            old.sendInOrder(DAILY.subList(0, unread));
+            // It fails until the broker has written the marker.
+            LiveJob.eventually().ignoreExceptions().untilAsserted(() -> old.deleteBefore(read.size() + 1 + unread));
+
+            job.start(fixture.declarations(), 1, fixture.savepoint());
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null && Servers.commands().hlen(Keys.PROGRESS) == 1);
+            job.runId = Servers.commands().hkeys(Keys.PROGRESS).get(0);
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null
+                            && job.progress().map(Progress::lag).equals(Optional.of(0L)));
+            assertThat(!job.progress().orElseThrow().gaps().isEmpty()).isEqualTo(incomplete);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.podium.core.Text;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import io.lettuce.core.RedisCommandExecutionException;
 import java.time.Duration;
 import java.util.List;
@@ -113,11 +114,14 @@ final class Ownership {
         }
     }
 
-    /** While its successor is filling, what is listed stays for its readers, with the {@code asOf} that it has reached. */
+    /** While its successor is filling, what is listed stays for its readers, with its last {@code asOf} and its gap. */
     private static void succeed(Masters masters, CatalogEntry listed, CatalogEntry entry) throws InterruptedException {
         if (entry.coverage().filling()) {
-            Long asOf = listed.asOf(ProgressBoard.read(masters, listed.run()).orElse(null));
-            Catalogs.write(masters, listed.covering(listed.coverage().keptAt(asOf)));
+            Progress progress = ProgressBoard.read(masters, listed.run()).orElse(null);
+            Catalogs.write(
+                    masters,
+                    listed.covering(
+                            listed.coverage().lacking(listed.gap(progress)).keptAt(listed.asOf(progress))));
             return;
         }
         if (respells(listed, entry)) {

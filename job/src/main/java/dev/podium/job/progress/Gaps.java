@@ -42,7 +42,14 @@ final class Gaps {
     private @Nullable Map<String, Long> earlierStarts;
     private @Nullable Covered looked;
 
-    record Stored(Map<String, Long> accounted, Map<Integer, Coverage.Gap> byGeneration) {}
+    record Stored(Map<String, Long> accounted, Map<Integer, Coverage.Gap> byGeneration) {
+        /** For state that has only positions, as release 1's. The offset at one may be a transaction's marker. */
+        static Stored judgedBy(Map<String, Long> positions) {
+            Map<String, Long> accounted = new HashMap<>(positions);
+            accounted.replaceAll((partition, position) -> position + 1);
+            return new Stored(accounted, Map.of());
+        }
+    }
 
     Gaps(Declarations declarations, Manifest manifest, @Nullable TopicPast past, Stored restored) {
         this.declarations = declarations;
@@ -74,10 +81,16 @@ final class Gaps {
         return new Stored(Map.copyOf(accounted), Map.copyOf(byGeneration));
     }
 
-    /** Lets the first checkpoint tell of what was deleted before the job began. */
+    /** Notes where the partitions begin, once. What a job without state finds gone is in its manifest. */
     void prepare(Backlog backlog) {
         if (earlierStarts == null) {
-            earlierStarts = backlog.starts();
+            Map<String, Long> starts = backlog.starts();
+            starts.forEach((partition, start) -> {
+                if (isOfATable(partition)) {
+                    accounted.putIfAbsent(partition, start);
+                }
+            });
+            earlierStarts = starts;
         }
     }
 
@@ -89,12 +102,12 @@ final class Gaps {
         }
         Map<String, Long> starts = backlog.starts();
         Map<String, Long> earlier = requireNonNull(earlierStarts);
+        Map<String, List<TopicPast.Extent>> extents = new HashMap<>();
         unread.forEach((partition, next) -> {
             if (!isOfATable(partition)) {
                 return;
             }
             long start = starts.getOrDefault(partition, 0L);
-            // What was gone before the job first saw a partition is for its start to report.
             long known = accounted.getOrDefault(partition, start);
             if (known < start) {
                 if (Math.max(covered.positions().getOrDefault(partition, 0L), earlier.getOrDefault(partition, 0L))
@@ -102,12 +115,23 @@ final class Gaps {
                     // The job may have read them since this checkpoint. The next one tells.
                     return;
                 }
-                note(partition, start, covered);
+                note(
+                        partition,
+                        start,
+                        extents.computeIfAbsent(Backlog.topic(partition), requireNonNull(past)::extents),
+                        covered);
             }
             accounted.merge(partition, Math.max(start, next), Math::max);
         });
         earlierStarts = starts;
         looked = covered;
+    }
+
+    /** No further than is accounted for, so that {@code asOf} never passes a loss before its gap is known. */
+    Map<String, Long> upToAccounted(Map<String, Long> offsets) {
+        Map<String, Long> sure = new HashMap<>(offsets);
+        sure.replaceAll((partition, offset) -> Math.min(offset, accounted.getOrDefault(partition, offset)));
+        return sure;
     }
 
     /** By the aggregations' fields in the catalog. It forgets those that have left their windows. */
@@ -123,27 +147,38 @@ final class Gaps {
         return open;
     }
 
-    private void note(String partition, long start, Covered covered) {
-        TopicPast topics = requireNonNull(past);
+    private void note(String partition, long start, List<TopicPast.Extent> extents, Covered covered) {
         int number = Backlog.number(partition);
-        TopicPast.Extent extent = topics.extents(Backlog.topic(partition)).get(number);
         long now = covered.written().stream()
                 .mapToLong(Report.Written::refreshedTo)
                 .min()
                 .orElse(Long.MIN_VALUE);
         for (Table table : requireNonNull(tables.get(Backlog.topic(partition)))) {
-            Loss loss = Loss.of(table, number, extent, topics);
+            Loss loss = Loss.of(table, number, extents.get(number), requireNonNull(past));
             for (Aggregation aggregation : table.aggregations()) {
                 Manifest.Entry entry = manifest.entry(table, aggregation);
-                boolean backfilled =
-                        number < entry.liveFrom().size() && entry.liveFrom().get(number) >= start;
-                Coverage.Gap gap = backfilled ? null : loss.gap(aggregation, now);
+                Coverage.Gap gap =
+                        hasOtherwise(entry, number, start, loss.before()) ? null : loss.gap(aggregation, now);
                 if (gap != null) {
                     LOG.warn("{}", Text.printable(loss.explain(aggregation)));
                     byGeneration.merge(entry.generation(), gap, Coverage.Gap::and);
                 }
             }
         }
+    }
+
+    /** Whether a backfill or the history gives it all that the partition had before an offset. */
+    private static boolean hasOtherwise(Manifest.Entry entry, int partition, long offset, long latestTime) {
+        Coverage.Cut cut = entry.history();
+        return reaches(entry.liveFrom(), partition, offset)
+                || (cut != null
+                        && cut.until() != null
+                        && cut.until() >= latestTime
+                        && reaches(cut.ends(), partition, offset));
+    }
+
+    private static boolean reaches(List<Long> ends, int partition, long offset) {
+        return partition < ends.size() && ends.get(partition) >= offset;
     }
 
     private boolean isOfATable(String partition) {

@@ -79,7 +79,12 @@ public final class ProgressOperator extends AbstractStreamOperator<Void>
                 run.declarations(),
                 agreement.await(getRuntimeContext()),
                 past,
-                gapsState.restored().stream().findFirst().orElse(new Gaps.Stored(positions, Map.of())));
+                gapsState.restored().stream()
+                        .findFirst()
+                        .orElse(
+                                state.restored().isEmpty()
+                                        ? new Gaps.Stored(positions, Map.of())
+                                        : Gaps.Stored.judgedBy(positions)));
         publisher = new Publisher(
                 run,
                 backlog,

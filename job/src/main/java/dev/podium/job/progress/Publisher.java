@@ -139,7 +139,7 @@ final class Publisher implements AutoCloseable {
         Long asOf = covered.refreshedTo();
         Long lag = null;
         if (backlog != null) {
-            Map<String, Long> unread = firstUnread(backlog, covered);
+            Map<String, Long> unread = gaps.upToAccounted(firstUnread(backlog, covered));
             lag = ends == null || kafkaDown || !covered.isSettled() || covered.isHiding()
                     ? null
                     : ends.entrySet().stream()
