@@ -2,7 +2,11 @@ package dev.podium.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podium.core.layout.Coverage;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What was stored with version 2 of the formats opens whole. The files under compatibility never change. */
@@ -58,6 +62,24 @@ class FormatTwoTest {
                 assertThat(LiveJob.redis().differencesFrom(Fixture.recount(fixture.declarations(), events)))
                         .isEmpty();
             });
+        }
+    }
+
+    @Test
+    void aGapThatOpenedWhileTheJobWasDownIsInRedisAndInTheSavepoint() throws Exception {
+        Fixture fixture = new Fixture("format-2-gap");
+        Servers.restartRedisFrom(fixture.file("dump.rdb"));
+        Map<String, Coverage.Gap> gaps =
+                Progress.parse(Servers.commands().hvals(Keys.PROGRESS).get(0)).gaps();
+        assertThat(gaps).containsOnlyKeys("TOPK|shop|purchases|ever");
+
+        fixture.topic(fixture.decoys()).close();
+        try (LiveJob job = fixture.job()) {
+            Fixture.hideAndErase(job);
+            fixture.restore(job, LiveJob.redis());
+
+            LiveJob.eventually().until(() -> job.checkpoint() != null && job.asOf() > 0);
+            assertThat(job.progress().orElseThrow().gaps()).isEqualTo(gaps);
         }
     }
 }
