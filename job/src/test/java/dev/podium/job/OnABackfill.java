@@ -65,8 +65,12 @@ abstract class OnABackfill extends OnAFreshTopic {
         LiveJob.eventually().until(() -> job.checkpoint() != null && isComplete(job, name));
     }
 
+    /** From one reading of the catalog: while it is filling, a changed ranking has the {@code asOf} of its old rows. */
     static boolean isComplete(LiveJob job, String name) {
-        return asOf(job, name) != null && !listed(name).coverage().filling();
+        CatalogEntry entry = listed(name);
+        return entry != null
+                && !entry.coverage().filling()
+                && entry.asOf(job.progress().orElse(null)) != null;
     }
 
     static View recount(Declarations declarations, List<Purchase> events) {
