@@ -1,5 +1,6 @@
 package dev.podium.job;
 
+import dev.podium.formats.event.Producing;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -41,6 +42,7 @@ final class Topic implements AutoCloseable {
 
     static KafkaProducer<String, byte[]> producer(Map<String, String> more) {
         Properties client = client();
+        client.putAll(Producing.IN_ORDER);
         client.putAll(more);
         return new KafkaProducer<>(client, new StringSerializer(), new ByteArraySerializer());
     }

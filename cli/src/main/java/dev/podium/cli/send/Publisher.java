@@ -1,5 +1,6 @@
 package dev.podium.cli.send;
 
+import dev.podium.formats.event.Producing;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.options.KafkaOptions;
 import java.time.Duration;
@@ -26,8 +27,7 @@ public final class Publisher implements AutoCloseable {
         // A rejected event's 256 KiB of text can grow sixfold as JSON.
         settings.setProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, "2097152");
         settings.putAll(client);
-        settings.setProperty(ProducerConfig.ACKS_CONFIG, "all");
-        settings.setProperty(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true");
+        settings.putAll(Producing.IN_ORDER);
         this.servers = client.getProperty(KafkaOptions.SERVERS);
         this.producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }

@@ -2,6 +2,7 @@ package dev.podium.formats.hidden;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podium.formats.event.Producing;
 import dev.podium.formats.event.RejectedEvent;
 import dev.podium.formats.event.Topics;
 import java.time.Duration;
@@ -162,8 +163,7 @@ public final class HiddenTopic {
 
     private void send(List<Notice> notices) {
         Map<String, Object> settings = new HashMap<>(client);
-        settings.put(ProducerConfig.ACKS_CONFIG, "all");
-        settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        settings.putAll(Producing.IN_ORDER);
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, TIMEOUT_MILLIS);
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 5);
         settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 2 * TIMEOUT_MILLIS);

@@ -226,6 +226,8 @@ public final class KafkaInput implements Input {
                 .setProperty(ProducerConfig.MAX_BLOCK_MS_CONFIG, UNLIMITED)
                 .setProperty(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, UNLIMITED)
                 .setProperty(ProducerConfig.RETRIES_CONFIG, UNLIMITED)
+                // For the reason at Producing.IN_ORDER.
+                .setProperty(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, "1")
                 .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
                 .setRecordSerializer(KafkaRecordSerializationSchema.builder()
                         .setTopic(own.rejected())

@@ -3,6 +3,7 @@ package dev.podium.server.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.Text;
+import dev.podium.formats.event.Producing;
 import dev.podium.server.wire.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,8 +51,7 @@ final class KafkaWriter {
                 ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 4000,
                 ProducerConfig.LINGER_MS_CONFIG, 1));
         properties.forEach((key, value) -> settings.put(key.toString(), value));
-        settings.put(ProducerConfig.ACKS_CONFIG, "all");
-        settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        settings.putAll(Producing.IN_ORDER);
         // Kafka raises a default that is too short for the other timeouts, but refuses a given one.
         if (!properties.containsKey(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)
                 && !properties.containsKey(ProducerConfig.LINGER_MS_CONFIG)) {
