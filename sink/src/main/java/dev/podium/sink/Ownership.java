@@ -96,6 +96,8 @@ final class Ownership {
 
     /** After a loss Redis may have gone back to any earlier catalog, and may lack some of the rows that are kept during a backfill. */
     void mend(Masters masters) throws InterruptedException {
+        // Before the catalog, since another subtask withdraws it once that has mended the catalog.
+        Progress progress = ProgressBoard.read(masters, run()).orElse(null);
         Map<AggregationId, CatalogEntry> present = present(masters);
         for (CatalogEntry entry : entries) {
             CatalogEntry listed = present.get(entry.id());
@@ -103,7 +105,7 @@ final class Ownership {
                 continue;
             }
             if (entry.coverage().filling()) {
-                Catalogs.write(masters, listed.covering(listed.coverage().keptAt(null)));
+                Catalogs.write(masters, listed.keptAt(null, progress));
             } else if (!respells(listed, entry)) {
                 succeed(masters, listed, entry);
             } else if (first) {
@@ -118,10 +120,7 @@ final class Ownership {
     private static void succeed(Masters masters, CatalogEntry listed, CatalogEntry entry) throws InterruptedException {
         if (entry.coverage().filling()) {
             Progress progress = ProgressBoard.read(masters, listed.run()).orElse(null);
-            Catalogs.write(
-                    masters,
-                    listed.covering(
-                            listed.coverage().lacking(listed.gap(progress)).keptAt(listed.asOf(progress))));
+            Catalogs.write(masters, listed.keptAt(listed.asOf(progress), progress));
             return;
         }
         if (respells(listed, entry)) {

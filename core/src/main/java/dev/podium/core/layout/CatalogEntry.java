@@ -126,6 +126,11 @@ public record CatalogEntry(
         return with(run, other);
     }
 
+    /** The same, of rows that are kept during a backfill. It takes over their gap, since the next progress is of their successors. */
+    public CatalogEntry keptAt(@Nullable Long asOf, @Nullable Progress last) {
+        return covering(new Coverage(true, asOf, coverage.history(), gap(last), coverage.feeders()));
+    }
+
     /** Null before its run has reported, during a resync, and until a backfill has completed a new one. */
     public @Nullable Long asOf(@Nullable Progress progress) {
         return coverage.filling() ? coverage.keptAsOf() : progress == null ? null : progress.asOf(id);

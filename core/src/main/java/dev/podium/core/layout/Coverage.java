@@ -60,10 +60,6 @@ public record Coverage(
         }
     }
 
-    public Coverage lacking(@Nullable Gap other) {
-        return new Coverage(filling, keptAsOf, history, other, feeders);
-    }
-
     /** The same, of rows that are kept while a backfill makes their successors. */
     public Coverage keptAt(@Nullable Long asOf) {
         return new Coverage(true, asOf, history, gap, feeders);
