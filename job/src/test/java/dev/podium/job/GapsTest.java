@@ -7,6 +7,7 @@ import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.job.clock.Clock;
+import dev.podium.sink.RedisAdmin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,8 @@ class GapsTest extends OnABackfill {
     @Test
     void aLossWhileTheJobIsDownIsNamedUntilItLeavesTheWindowOrABackfillCountsIt() throws Exception {
         Declarations declarations = declare("IMMUTABLE_EDGE", "", ALL_TIME, KEPT, AFTER);
-        try (LiveJob job = new LiveJob(Clock.EVENT).start(declarations, 2, null)) {
+        try (LiveJob job = new LiveJob(Clock.EVENT).start(declarations, 2, null);
+                RedisAdmin admin = RedisAdmin.connect(Servers.redis().uri())) {
             topic.sendInOrder(DAILY.subList(0, 10));
             settle(job, declarations, DAILY.subList(0, 10));
             String savepoint = job.stopWithSavepoint(dir, false);
@@ -52,6 +54,8 @@ class GapsTest extends OnABackfill {
             savepoint = job.stopWithSavepoint(dir, false);
             topic.sendInOrder(DAILY.subList(60, 100));
             topic.deleteBefore(70);
+            Map<String, String> oldCatalog = Servers.commands().hgetall(Keys.CATALOG);
+            Map<String, String> oldProgress = Servers.commands().hgetall(Keys.PROGRESS);
             save("old.jsonl", DAILY);
             job.consent = BACKFILL;
             job.start(
@@ -64,6 +68,14 @@ class GapsTest extends OnABackfill {
                     savepoint);
             LiveJob.eventually().until(() -> listed("k").coverage().filling());
             assertThat(listed("k").coverage().gap()).as("of the old rows").isEqualTo(new Coverage.Gap(since, null));
+            LiveJob.eventually().until(() -> job.asOf() == Long.MIN_VALUE);
+            Servers.commands().hset(Keys.PROGRESS, oldProgress);
+            Servers.commands().hset(Keys.CATALOG, oldCatalog);
+            admin.republish(job.runId);
+            LiveJob.eventually().until(() -> listed("k").coverage().filling());
+            assertThat(listed("k").coverage().gap())
+                    .as("after Redis went back")
+                    .isEqualTo(new Coverage.Gap(since, null));
             complete(job, "k");
             reach(job, 99);
             assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 100.0));
@@ -137,12 +149,16 @@ class GapsTest extends OnABackfill {
         }
     }
 
-    @Test
-    void whatTheHistoryHasIsNoLoss() throws Exception {
-        save("old.jsonl", DAILY.subList(0, 40));
-        topic.sendInOrder(DAILY.subList(0, 50));
-        Declarations declarations =
-                declare("IMMUTABLE_EDGE", "history: {files: old.jsonl, until: 2026-04-24}", ALL_TIME);
+    @ParameterizedTest
+    @CsvSource({"IMMUTABLE_EDGE, 2026-04-24, false", "MULTI_EDGE, , false", "MULTI_EDGE, 2026-03-20, true"})
+    void whatTheHistoryHasIsNoLoss(String type, String until, boolean incomplete) throws Exception {
+        List<Purchase> events = IntStream.range(0, 50)
+                .mapToObj(day -> DAILY.get(day).edge(day, 1))
+                .toList();
+        save("old.jsonl", events.subList(0, 40));
+        topic.sendInOrder(events);
+        Declarations declarations = declare(
+                type, "history: {files: old.jsonl" + (until == null ? "" : ", until: " + until) + "}", ALL_TIME);
         try (LiveJob job = new LiveJob(Clock.EVENT)) {
             // So that the source has fetched only a few when it is held.
             job.client.put("max.partition.fetch.bytes", "1");
@@ -150,8 +166,8 @@ class GapsTest extends OnABackfill {
             topic.deleteBefore(30);
             release.complete(null);
 
-            settle(job, declarations, DAILY.subList(0, 50));
-            assertThat(gap(job, "k")).isNull();
+            settle(job, declarations, events);
+            assertThat(gap(job, "k") != null).isEqualTo(incomplete);
         }
     }
 

@@ -43,13 +43,14 @@ record Covered(
         return written.stream().allMatch(Report.Written::settled);
     }
 
-    /** The instant up to which every row is refreshed. Null during a resync, or before the clock has moved. */
+    /** The instant up to which every subtask has refreshed its state; {@link Long#MIN_VALUE} before the clock has moved. */
+    long clock() {
+        return written.stream().mapToLong(Report.Written::refreshedTo).min().orElse(Long.MIN_VALUE);
+    }
+
+    /** The same of the rows in Redis. Null during a resync, or before the clock has moved. */
     @Nullable
     Long refreshedTo() {
-        long earliest = written.stream()
-                .mapToLong(part -> part.settled() ? part.refreshedTo() : Long.MIN_VALUE)
-                .min()
-                .orElse(Long.MIN_VALUE);
-        return earliest == Long.MIN_VALUE ? null : earliest;
+        return !isSettled() || clock() == Long.MIN_VALUE ? null : clock();
     }
 }

@@ -117,9 +117,8 @@ final class Gaps {
                 }
                 note(
                         partition,
-                        start,
                         extents.computeIfAbsent(Backlog.topic(partition), requireNonNull(past)::extents),
-                        covered);
+                        covered.clock());
             }
             accounted.merge(partition, Math.max(start, next), Math::max);
         });
@@ -147,38 +146,19 @@ final class Gaps {
         return open;
     }
 
-    private void note(String partition, long start, List<TopicPast.Extent> extents, Covered covered) {
+    private void note(String partition, List<TopicPast.Extent> extents, long now) {
         int number = Backlog.number(partition);
-        long now = covered.written().stream()
-                .mapToLong(Report.Written::refreshedTo)
-                .min()
-                .orElse(Long.MIN_VALUE);
         for (Table table : requireNonNull(tables.get(Backlog.topic(partition)))) {
             Loss loss = Loss.of(table, number, extents.get(number), requireNonNull(past));
             for (Aggregation aggregation : table.aggregations()) {
                 Manifest.Entry entry = manifest.entry(table, aggregation);
-                Coverage.Gap gap =
-                        hasOtherwise(entry, number, start, loss.before()) ? null : loss.gap(aggregation, now);
+                Coverage.Gap gap = loss.gap(table, aggregation, entry, now);
                 if (gap != null) {
                     LOG.warn("{}", Text.printable(loss.explain(aggregation)));
                     byGeneration.merge(entry.generation(), gap, Coverage.Gap::and);
                 }
             }
         }
-    }
-
-    /** Whether a backfill or the history gives it all that the partition had before an offset. */
-    private static boolean hasOtherwise(Manifest.Entry entry, int partition, long offset, long latestTime) {
-        Coverage.Cut cut = entry.history();
-        return reaches(entry.liveFrom(), partition, offset)
-                || (cut != null
-                        && cut.until() != null
-                        && cut.until() >= latestTime
-                        && reaches(cut.ends(), partition, offset));
-    }
-
-    private static boolean reaches(List<Long> ends, int partition, long offset) {
-        return partition < ends.size() && ends.get(partition) >= offset;
     }
 
     private boolean isOfATable(String partition) {

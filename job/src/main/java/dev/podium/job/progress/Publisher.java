@@ -139,7 +139,7 @@ final class Publisher implements AutoCloseable {
         Long asOf = covered.refreshedTo();
         Long lag = null;
         if (backlog != null) {
-            Map<String, Long> unread = gaps.upToAccounted(firstUnread(backlog, covered));
+            Map<String, Long> unread = account(backlog, covered);
             lag = ends == null || kafkaDown || !covered.isSettled() || covered.isHiding()
                     ? null
                     : ends.entrySet().stream()
@@ -204,18 +204,18 @@ final class Publisher implements AutoCloseable {
         }
     }
 
-    /** Without Kafka's word on what follows them, the positions themselves are a safe answer. */
-    private Map<String, Long> firstUnread(Backlog backlog, Covered covered) {
-        if (ends == null || kafkaDown) {
-            return covered.positions();
+    /** Looks for gaps, and returns the offsets before which each record is counted or is part of a known gap. */
+    private Map<String, Long> account(Backlog backlog, Covered covered) {
+        if (ends != null && !kafkaDown) {
+            try {
+                Map<String, Long> unread = backlog.firstUnread(covered.positions(), ends);
+                gaps.look(covered, unread, backlog);
+                return gaps.upToAccounted(unread);
+            } catch (KafkaException failure) {
+                // What follows the positions stays unknown until the next report.
+            }
         }
-        try {
-            Map<String, Long> unread = backlog.firstUnread(covered.positions(), ends);
-            gaps.look(covered, unread, backlog);
-            return unread;
-        } catch (KafkaException failure) {
-            return covered.positions();
-        }
+        return gaps.upToAccounted(covered.positions());
     }
 
     private void warnOfSkips(Counts counts) {
