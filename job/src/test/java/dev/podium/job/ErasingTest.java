@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.formats.hidden.HiddenTopic;
 import dev.podium.formats.hidden.Notice;
@@ -88,6 +90,26 @@ class ErasingTest extends OnAFreshTopic {
             settle(job.start(declarations, 2, null), declarations, events, erased);
             assertNoSecret(stateOf(job.stopWithSavepoint(dir, false)));
             assertNoSecret(redisDump());
+        }
+    }
+
+    @Test
+    void whileAValueIsErasedAResyncRemovesMembersOfAnyOtherShape() throws Exception {
+        Declarations declarations = Shop.everything(topic.name, "IMMUTABLE_EDGE");
+        Map<String, String> erased = Map.of("source", ERASED.get("source"), "category", ERASED.get("category"));
+        List<Purchase> events = Shop.purchases(new Random(3), 100);
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            topic.send(events);
+            settle(job.start(declarations, 2, null), declarations, events, Map.of());
+            String savepoint = job.stopWithSavepoint(dir, false);
+            erased.forEach((field, value) -> tell(job, ERASE, field, value));
+            // An earlier declaration may have had fewer splits or more, and a key that someone typed may be anything.
+            for (String entry : Servers.commands().hvals(Keys.CATALOG)) {
+                for (String rest : List.of("u}", "u|a|b|c}", "a\\b|c\\d}")) {
+                    Servers.commands().zadd(CatalogEntry.parse(entry).head() + rest, 1.0, "ghost");
+                }
+            }
+            settle(job.start(declarations, 1, savepoint), declarations, events, erased);
         }
     }
 

@@ -90,6 +90,9 @@ public final class Scrubber implements Walk.Visitor {
         List<Bytes> names = rows.names(cached, number);
         for (Bytes name : names) {
             Slot slot = rows.find(cached, name);
+            if (slot.value() == null) {
+                continue;
+            }
             Total total = new Total(slot);
             if (sieve.bars(cached.key, name)) {
                 terms.clear(slot, total);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one generation's state may not hold. */
 public interface Sieve {
-    /** Whether there is to be no such row. */
+    /** Whether there is to be no such row. The name must be one that this generation makes. */
     boolean bars(Bytes key, Bytes row);
 
     /** Whether a value that {@code DISTINCT} counts, as its term, is to count nowhere. */

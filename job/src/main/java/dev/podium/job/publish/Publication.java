@@ -53,7 +53,8 @@ public final class Publication {
 
     /** The row as Redis is to have it unless others lead, or null. */
     Rows.@Nullable Member show(Slot slot, Total total, byte[] member) {
-        if (sieve != null) {
+        // A name without a row may be any that Redis had, such as one with the splits of an earlier declaration.
+        if (sieve != null && slot.value() != null) {
             if (sieve.bars(slot.cached().key, slot.name())) {
                 return null;
             }
