@@ -2,8 +2,11 @@ package dev.podium.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podium.core.declaration.Declarations;
+import dev.podium.formats.event.Sweep;
 import dev.podium.formats.hidden.Notice;
 import dev.podium.job.clock.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -80,6 +83,28 @@ class ErasedStateTest {
             stages.send(TEA.with("source", "a|b"));
             assertThat(stages.view.scores(Shop.key("k", "__GLOBAL__"))).isEqualTo(Map.of("tea", 1.0));
             assertThat(stages.storedEdges()).isOne();
+        }
+    }
+
+    @Test
+    void anErasurePassesOverASweptNameThatLacksTheSplits() throws Exception {
+        Declarations declarations = Declarations.parse("shop.yaml", """
+                tables:
+                - {database: shop, table: purchases, topic: %s, groups: [{fields: [{name: category}], topk: k}]}
+                """.formatted(Shop.TOPIC));
+        try (Stages stages = new Stages(declarations, Clock.WALL, Shop.START)) {
+            stages.send(TEA.with("category", "secret"), TEA.with("category", "plain"));
+            // Behind a backlog the swept name waits in its block.
+            stages.setBacklog(true);
+            stages.offer(
+                    "control", new Sweep(declarations.aggregations().get(0).id(), "u", List.of(), "tea").toMessage());
+            stages.offer(
+                    "hidden",
+                    Notice.of(Notice.Action.ERASE, Shop.TOPIC, "category", "secret")
+                            .toMessage());
+            stages.setWallTime(Shop.START + 100);
+            stages.settle();
+            assertThat(stages.view.lines()).singleElement().asString().contains("plain");
         }
     }
 

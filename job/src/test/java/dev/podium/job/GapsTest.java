@@ -7,6 +7,8 @@ import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.job.clock.Clock;
+import dev.podium.job.manifest.Loss;
+import dev.podium.job.manifest.Manifest;
 import dev.podium.sink.RedisAdmin;
 import java.util.List;
 import java.util.Map;
@@ -150,8 +152,8 @@ class GapsTest extends OnABackfill {
     }
 
     @ParameterizedTest
-    @CsvSource({"IMMUTABLE_EDGE, 2026-04-24, false", "MULTI_EDGE, , false", "MULTI_EDGE, 2026-03-20, true"})
-    void whatTheHistoryHasIsNoLoss(String type, String until, boolean incomplete) throws Exception {
+    @CsvSource({"IMMUTABLE_EDGE, 2026-04-24", "MULTI_EDGE, ", "MULTI_EDGE, 2199-01-01"})
+    void whatTheHistoryHasIsNoLoss(String type, String until) throws Exception {
         List<Purchase> events = IntStream.range(0, 50)
                 .mapToObj(day -> DAILY.get(day).edge(day, 1))
                 .toList();
@@ -167,8 +169,20 @@ class GapsTest extends OnABackfill {
             release.complete(null);
 
             settle(job, declarations, events);
-            assertThat(gap(job, "k") != null).isEqualTo(incomplete);
+            assertThat(gap(job, "k")).isNull();
+            assertThat(listed("k").coverage().history().until())
+                    .isEqualTo(until == null ? null : Purchase.millis(until));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({", 30, false", "1000, 30, false", "999, 30, true", ", 29, true", "1000, 29, true"})
+    void aHistoryThatWasCountedCoversOnlyWhatItReachedAndTheTopicThenHeld(Long until, long end, boolean incomplete) {
+        Manifest.Entry entry =
+                new Manifest.Entry(1, Map.of(), null, List.of(), new Coverage.Cut(until, null, List.of(end), 0), null);
+        assertThat(new Loss(topic.name, 0, 30, 1000)
+                        .gap(entry, allTime("k").aggregations().get(0), 2000))
+                .isEqualTo(incomplete ? new Coverage.Gap(1000, null) : null);
     }
 
     @ParameterizedTest

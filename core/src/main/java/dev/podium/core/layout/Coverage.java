@@ -34,7 +34,8 @@ public record Coverage(
     /**
      * Where the history ends and the topic takes over.
      *
-     * @param until with {@code field}, null on a table with an identity
+     * @param until how far the files reach; null if they are taken to cover any loss
+     * @param field null on a table with an identity, which needs no cut by time
      * @param ends by partition: a record before this offset counts only if its time is not before {@code until}
      * @param files a checksum of the files' names and sizes
      */

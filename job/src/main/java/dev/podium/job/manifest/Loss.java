@@ -47,21 +47,19 @@ public record Loss(String topic, int partition, long offset, long before) {
 
     /** Null if none of the lost events would count from {@code now} on, or if the history covers them. */
     public Coverage.@Nullable Gap gap(Table table, Aggregation aggregation, long now) {
-        return isWithin(table.history()) ? null : uncovered(aggregation, now);
+        History history = table.history();
+        return history != null && isWithin(history.until()) ? null : uncovered(aggregation, now);
     }
 
     /** The same, once it is being counted. Its backfill and its history then stand only for what the topic held at their start. */
-    public Coverage.@Nullable Gap gap(Table table, Aggregation aggregation, Manifest.Entry entry, long now) {
+    public Coverage.@Nullable Gap gap(Manifest.Entry entry, Aggregation aggregation, long now) {
         Coverage.Cut cut = entry.history();
-        // On a table with an identity the cut has no time, and the declaration says how far the files reach.
-        boolean inHistory = cut != null
-                && isBefore(cut.ends())
-                && (cut.until() == null ? isWithin(table.history()) : cut.until() >= before);
+        boolean inHistory = cut != null && isWithin(cut.until()) && isBefore(cut.ends());
         return inHistory || isBefore(entry.liveFrom()) ? null : uncovered(aggregation, now);
     }
 
-    private boolean isWithin(@Nullable History history) {
-        return history != null && (history.until() == null || history.until() >= before);
+    private boolean isWithin(@Nullable Long until) {
+        return until == null || until >= before;
     }
 
     private boolean isBefore(List<Long> ends) {

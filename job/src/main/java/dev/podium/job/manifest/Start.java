@@ -239,13 +239,7 @@ public final class Start {
         List<Long> replayed = stateless ? List.of() : ends;
         Coverage.Cut cut = history == null
                 ? null
-                : cut(
-                        table,
-                        new Coverage.Cut(
-                                history.field() == null ? null : history.until(),
-                                history.field(),
-                                ends,
-                                HistoryFiles.checksum(files)));
+                : cut(table, new Coverage.Cut(history.until(), history.field(), ends, HistoryFiles.checksum(files)));
         Optional<Loss> loss = startsLater ? Optional.empty() : loss(table);
         for (Aggregation aggregation : added) {
             begin(table, aggregation, null, replayed, cut, gap(table, aggregation, loss));

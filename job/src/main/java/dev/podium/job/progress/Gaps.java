@@ -152,7 +152,7 @@ final class Gaps {
             Loss loss = Loss.of(table, number, extents.get(number), requireNonNull(past));
             for (Aggregation aggregation : table.aggregations()) {
                 Manifest.Entry entry = manifest.entry(table, aggregation);
-                Coverage.Gap gap = loss.gap(table, aggregation, entry, now);
+                Coverage.Gap gap = loss.gap(entry, aggregation, now);
                 if (gap != null) {
                     LOG.warn("{}", Text.printable(loss.explain(aggregation)));
                     byGeneration.merge(entry.generation(), gap, Coverage.Gap::and);
