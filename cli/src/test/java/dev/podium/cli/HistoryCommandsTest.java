@@ -15,9 +15,14 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,7 +41,7 @@ class HistoryCommandsTest {
                 table: rows
                 format: debezium
                 schema: {type: MULTI_EDGE}
-                history: {files: [rows.csv]}
+                history: {files: [rows.csv], until: 2026-03-02}
                 groups: [{aggregations: {topk: [{topk: live, entity: __GLOBAL__, dimension: item}]}}]
             """;
     private static final String KEPT = "{topk: kept, entity: __GLOBAL__, dimension: item}";
@@ -122,6 +127,7 @@ class HistoryCommandsTest {
             assertThatVerifyDoesNotVouchForAChangedHistory();
             assertThatVerifyHonoursHidingAndErasing();
             assertThatGapsAndBackfillsAreNamed();
+            assertThatVerifyDoubtsAHistoryThatEndsBeforeALoss();
         }
     }
 
@@ -146,6 +152,26 @@ class HistoryCommandsTest {
         assertThat(podium("status", "--wait").endedWith(0).out()).contains("Erasure: none under way");
         assertThat(rows("rows|live")).isEmpty();
         assertThat(podium("verify").endedWith(0).out()).contains("agrees with the recount on 2 rows.");
+    }
+
+    private void assertThatVerifyDoubtsAHistoryThatEndsBeforeALoss() throws Exception {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", "127.0.0.1:" + kafkaPort))) {
+            int partitions = admin.describeTopics(List.of("d.rows"))
+                    .allTopicNames()
+                    .get()
+                    .get("d.rows")
+                    .partitions()
+                    .size();
+            admin.deleteRecords(IntStream.range(0, partitions)
+                            .boxed()
+                            .collect(Collectors.toMap(
+                                    partition -> new TopicPartition("d.rows", partition),
+                                    partition -> RecordsToDelete.beforeOffset(-1))))
+                    .all()
+                    .get();
+        }
+        assertThat(podium("verify").endedWith(1).out())
+                .contains("The recount of the ranking d.rows.live is incomplete");
     }
 
     private void assertThatGapsAndBackfillsAreNamed() {

@@ -93,16 +93,21 @@ class ErasedStateTest {
                 - {database: shop, table: purchases, topic: %s, groups: [{fields: [{name: category}], topk: k}]}
                 """.formatted(Shop.TOPIC));
         try (Stages stages = new Stages(declarations, Clock.WALL, Shop.START)) {
-            stages.send(TEA.with("category", "secret"), TEA.with("category", "plain"));
-            // Behind a backlog the swept name waits in its block.
-            stages.setBacklog(true);
-            stages.offer(
-                    "control", new Sweep(declarations.aggregations().get(0).id(), "u", List.of(), "tea").toMessage());
+            stages.offer(IntStream.range(0, 6000)
+                    .mapToObj(i -> TEA.with("category", "secret").with("target", i))
+                    .toList());
+            stages.send(TEA.with("category", "plain"));
             stages.offer(
                     "hidden",
                     Notice.of(Notice.Action.ERASE, Shop.TOPIC, "category", "secret")
                             .toMessage());
-            stages.setWallTime(Shop.START + 100);
+            // After the pass's first slice, so that some of the names wait in blocks that it has yet to reach.
+            stages.barrier();
+            for (int i = 0; i < 50; i++) {
+                stages.offer(
+                        "control",
+                        new Sweep(declarations.aggregations().get(0).id(), "u", List.of(), "" + i).toMessage());
+            }
             stages.settle();
             assertThat(stages.view.lines()).singleElement().asString().contains("plain");
         }
