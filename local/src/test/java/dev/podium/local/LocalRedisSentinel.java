@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** A master, its replica, and a Sentinel that fails over within a second or two of the master's end. */
+/** A master, its replica, and a Sentinel that fails over about five seconds after the master's end. */
 public record LocalRedisSentinel(RedisProcess master, RedisProcess replica, RedisProcess sentinel)
         implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -22,7 +22,8 @@ public record LocalRedisSentinel(RedisProcess master, RedisProcess replica, Redi
                 dir.resolve("sentinel"),
                 0,
                 "sentinel monitor main 127.0.0.1 " + master.port() + " 1",
-                "sentinel down-after-milliseconds main 1000",
+                // Sentinel never promotes a replica that had been cut off for ten times as long.
+                "sentinel down-after-milliseconds main 5000",
                 "sentinel failover-timeout main 3000");
         await().atMost(PATIENCE)
                 .until(() -> sentinel.call("SENTINEL REPLICAS main").contains("master-link-status\n$2\nok"));
