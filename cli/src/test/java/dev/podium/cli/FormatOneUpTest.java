@@ -59,8 +59,8 @@ class FormatOneUpTest {
                                 .top(9)
                                 .rows())
                         .containsExactly(
-                                new Row("사과", 1, Map.of("brand", "\"q\"")),
-                                new Row("tea", 0.1, Map.of("brand", "Vale")));
+                                new Row(1, "사과", 1, Map.of("brand", "\"q\""), null),
+                                new Row(2, "tea", 0.1, Map.of("brand", "Vale"), null));
                 assertThat(reader.ranking("shop", "orders", "sold").top(9).rows())
                         .extracting(Row::value)
                         .containsExactly("pot", "mug", "fig", "jam");
@@ -76,7 +76,9 @@ class FormatOneUpTest {
             podium("status", "--wait");
             try (Podium reader = Podium.connect(redis)) {
                 assertThat(reader.ranking("shop", "orders", "sold").top(9).rows())
-                        .containsExactly(new Row("mug", 20, Map.of()), new Row("pot", 13, Map.of("brand", "of pot")));
+                        .containsExactly(
+                                new Row(1, "mug", 20, Map.of(), null),
+                                new Row(2, "pot", 13, Map.of("brand", "of pot"), null));
             }
             assertThat(podium("verify").out()).contains("Redis agrees");
             up.stop().endedWith(0);
@@ -98,7 +100,7 @@ class FormatOneUpTest {
                     .untilAsserted(() -> assertThat(reader.declared()).allMatch(declared -> declared.asOf() != null));
 
             assertThat(reader.ranking("shop", "orders", "versions").top(9).rows())
-                    .containsExactly(new Row("5", 31, Map.of()));
+                    .containsExactly(new Row(1, "5", 31, Map.of(), null));
             assertThat(reader.ranking("shop", "purchases", "items").top(9).rows())
                     .extracting(Row::value)
                     .contains("drink");

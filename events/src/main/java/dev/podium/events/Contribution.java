@@ -1,5 +1,6 @@
 package dev.podium.events;
 
+import dev.podium.core.layout.Cell;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param aggregation the aggregation's place in its table
  * @param entity escaped as in the key
- * @param splits the rest of the key: each split value, escaped and led by a bar
+ * @param splits the rest of the key: each split value and any period, escaped and led by a bar
  * @param amount with its weight
  * @param distinct the value that {@code DISTINCT} counts; else null
+ * @param tieBreak the number of {@code ties.by}; null if it has none
  * @param properties one JSON object, or null if the ranking carries none
  */
 public record Contribution(
@@ -22,4 +24,15 @@ public record Contribution(
         long time,
         BigDecimal amount,
         @Nullable String distinct,
-        @Nullable String properties) {}
+        @Nullable String properties,
+        @Nullable BigDecimal tieBreak) {
+    public Contribution withProperties(@Nullable String others) {
+        return new Contribution(aggregation, entity, splits, member, time, amount, distinct, others, tieBreak);
+    }
+
+    /** The same in a rollup's adjustments. */
+    public Contribution asAdjustment() {
+        return new Contribution(
+                aggregation, entity, splits, Cell.adjustments(member), time, amount, distinct, properties, tieBreak);
+    }
+}

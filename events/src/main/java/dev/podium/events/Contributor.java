@@ -2,8 +2,11 @@ package dev.podium.events;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Amount;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Periods;
+import dev.podium.core.declaration.Standings;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.layout.Keys;
@@ -41,8 +44,10 @@ final class Contributor {
     private final List<String> properties;
     private final int[] propertySlots;
     private final @Nullable Buckets cellBuckets;
+    private final @Nullable PeriodKeys periods;
+    private final int tieBreak;
 
-    Contributor(int index, int group, Aggregation aggregation, Table table) {
+    Contributor(int index, int group, Aggregation aggregation, Table table, Readings readings) {
         List<String> fields = table.fields();
         this.index = index;
         this.group = group;
@@ -60,12 +65,22 @@ final class Contributor {
         this.properties = aggregation.properties();
         this.weight = aggregation.weight().compareTo(BigDecimal.ONE) == 0 ? null : aggregation.weight();
         this.cellBuckets = aggregation.cells();
+        Periods declared = aggregation.periods();
+        this.periods = declared == null ? null : new PeriodKeys(declared.names());
+        Standings.TieBreak second = aggregation.standings().tieBreak();
+        this.tieBreak = second == null ? -1 : readings.slot(second.field());
         this.propertySlots = Fields.slots(properties, fields);
         String counted = aggregation.group().distinct();
         this.distinct = counted == null ? -1 : fields.indexOf(counted);
         this.needed = IntStream.concat(
                         IntStream.of(entity, dimension, distinct),
-                        IntStream.of(Fields.slots(aggregation.group().factors(), fields)))
+                        aggregation
+                                .group()
+                                .amount()
+                                .fields()
+                                .filter(field -> field.fallback() == null)
+                                .map(Amount.Field::name)
+                                .mapToInt(fields::indexOf))
                 .filter(slot -> slot >= 0)
                 .toArray();
         Stream<String> filtered = aggregation.filters().stream().flatMap(filter -> filter.fields().stream());
@@ -104,12 +119,10 @@ final class Contributor {
                 return labels.get(slot);
             }
         }
-        return edge.amounts[group] == null
-                ? String.join(" * ", aggregation.group().factors())
-                : null;
+        return edge.amounts[group] == null ? aggregation.group().amount().toString() : null;
     }
 
-    /** Null if the edge lacks a field or fails a filter. */
+    /** Null if the edge lacks a field, fails a filter or is in no season. */
     @Nullable
     Contribution of(Edge edge) {
         @Nullable Object[] values = edge.values;
@@ -126,17 +139,22 @@ final class Contributor {
         String entityInKey = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Edge.text(values, entity));
         if (cellBuckets != null) {
             String cell = Cell.member(cellBuckets.start(time), aggregation.splits(), texts(values, splits));
-            return new Contribution(index, entityInKey, "", cell, time, amount, null, null);
+            return new Contribution(index, entityInKey, "", cell, time, amount, null, null, null);
+        }
+        String period = periods == null ? "" : periods.of(time);
+        if (period == null) {
+            return null;
         }
         return new Contribution(
                 index,
                 entityInKey,
-                splitsOf(values),
+                periods == null ? splitsOf(values) : splitsOf(values) + period,
                 Edge.text(values, dimension),
                 time,
                 weight == null ? amount : amount.multiply(weight),
                 distinct < 0 ? null : Edge.text(values, distinct),
-                properties.isEmpty() ? null : propertiesOf(values));
+                properties.isEmpty() ? null : propertiesOf(values),
+                tieBreak >= 0 && values[tieBreak] instanceof BigDecimal number ? number : null);
     }
 
     private String splitsOf(@Nullable Object[] values) {

@@ -73,6 +73,6 @@ public final class EventCounter {
             tally.addTo(aggregations);
             events.merge(table.fullName(), tally.events(), Counts.Events::plus);
         });
-        return new Counts(counted, skipped, rejected, new TreeMap<>(reasons), aggregations, events, Map.of());
+        return new Counts(counted, skipped, rejected, new TreeMap<>(reasons), aggregations, events, Map.of(), Map.of());
     }
 }

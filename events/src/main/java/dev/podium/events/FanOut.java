@@ -38,8 +38,8 @@ public final class FanOut {
                 .mapToObj(i -> new GroupMeasure(i, groups.get(i), readings))
                 .toArray(GroupMeasure[]::new);
         this.contributors = IntStream.range(0, aggregations.size())
-                .mapToObj(i ->
-                        new Contributor(i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), table))
+                .mapToObj(i -> new Contributor(
+                        i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), table, readings))
                 .toArray(Contributor[]::new);
         this.arrayOf = aggregations.stream()
                 .mapToInt(aggregation -> array(table, aggregation.group()))

@@ -119,7 +119,7 @@ final class Filter {
         OptionalLong bucket(BucketField on, String filled) {
             if (!filled.equals(lastText)) {
                 lastText = filled;
-                lastBucket = on.format().parse(filled, on.zone());
+                lastBucket = on.format().parse(filled, on.buckets());
                 if (lastBucket.isEmpty() && !filled.isBlank()) {
                     try {
                         lastBucket = OptionalLong.of(on.buckets().start(new Times(on).parse(filled)));

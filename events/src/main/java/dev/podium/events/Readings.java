@@ -52,7 +52,7 @@ public final class Readings {
                     return time == Edge.NO_TIME ? "" : time;
                 });
             }
-            for (String factor : group.factors()) {
+            for (String factor : aggregation.numberFields()) {
                 add(group, factor, name(factor), value -> Numbers.parse(factor, value, debezium));
             }
         }

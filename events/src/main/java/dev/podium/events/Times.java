@@ -7,6 +7,8 @@ import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.declaration.TimePattern;
 import dev.podium.core.window.BucketFormat;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -71,7 +73,7 @@ public final class Times {
                         field,
                         field,
                         BucketFormat.of("yyyy-MM-dd").orElseThrow(),
-                        ZoneOffset.UTC,
+                        new Buckets(Grain.DAY, ZoneOffset.UTC),
                         BucketField.Unit.MILLISECOND,
                         null,
                         null)));

@@ -114,17 +114,7 @@ public final class Pipeline {
         TopicPast past = input.past().orElse(null);
         HiddenInput hidden = input.hidden().copiedIn(run.redis());
         SingleOutputStreamOperator<RowInput> parsed = messages.transform(
-                        prefix + "Parse",
-                        RowInput.type(),
-                        new ParseOperator(
-                                declarations,
-                                input.tables(),
-                                input.schemas(),
-                                input.controlTopic().orElse(null),
-                                hidden,
-                                run.clock(),
-                                past,
-                                manifests))
+                        prefix + "Parse", RowInput.type(), new ParseOperator(run, input, hidden, manifests))
                 .setParallelism(parsers)
                 .setBufferTimeout(Stage.FLUSHES_ITSELF)
                 .uid(prefix + "parse");

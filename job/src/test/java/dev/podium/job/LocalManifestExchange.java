@@ -2,6 +2,7 @@ package dev.podium.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podium.job.coverage.ReadSoFar;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.manifest.ManifestExchange;
 import org.apache.flink.api.common.functions.RuntimeContext;
@@ -25,5 +26,15 @@ public final class LocalManifestExchange implements ManifestExchange {
     @Override
     public Manifest await(RuntimeContext task) {
         return requireNonNull(decided);
+    }
+
+    @Override
+    public void offer(RuntimeContext task, ReadSoFar read) {
+        throw new UnsupportedOperationException("no harness records progress");
+    }
+
+    @Override
+    public ReadSoFar awaitReadSoFar(RuntimeContext task) {
+        return ReadSoFar.NOTHING;
     }
 }

@@ -1,6 +1,7 @@
 package dev.podium.job;
 
 import dev.podium.core.declaration.RankingDeclaration;
+import dev.podium.core.declaration.Standings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;
@@ -43,17 +44,33 @@ final class Metrics {
         };
         return new Scored(
                 parts.size() < ranking.standings().minCount() ? null : score,
-                ranking.group().type().adds() ? sumReached(parts) : decisive.time());
+                ranking.standings().tieBreak() != null
+                        ? tieRank(ranking, ranking.group().type().adds() ? parts : List.of(decisive))
+                        : ranking.group().type().adds() ? sumReached(parts) : decisive.time());
     }
 
     /** The part whose properties the row carries. */
     static Part decisive(RankingDeclaration ranking, List<Part> parts) {
+        Comparator<Part> byTie = Comparator.comparing((Part part) -> tieRank(ranking, List.of(part)))
+                .thenComparing(Part::time);
         Comparator<Part> byAmount = Comparator.comparing(Part::amount);
         return switch (ranking.group().type()) {
-            case MAX -> Collections.min(parts, byAmount.reversed().thenComparing(Part::time));
-            case MIN -> Collections.min(parts, byAmount.thenComparing(Part::time));
+            case MAX -> Collections.min(parts, byAmount.reversed().thenComparing(byTie));
+            case MIN -> Collections.min(parts, byAmount.thenComparing(byTie));
             default -> Collections.max(parts, Comparator.comparing(Part::time));
         };
+    }
+
+    private static long tieRank(RankingDeclaration ranking, List<Part> parts) {
+        Standings.TieBreak tieBreak = ranking.standings().tieBreak();
+        return tieBreak == null
+                ? 0
+                : tieBreak.rank(parts.stream()
+                        .map(part -> part.edge.fields().getOrDefault(tieBreak.field(), ""))
+                        .filter(text -> !text.isEmpty())
+                        .map(BigDecimal::new)
+                        .reduce(BigDecimal::add)
+                        .orElse(null));
     }
 
     private static long sumReached(List<Part> parts) {

@@ -43,6 +43,20 @@ record PurchaseEvent(String type, Map<String, String> fields) {
         return fields.getOrDefault("at", "").isEmpty() ? Long.MIN_VALUE : Long.parseLong(fields.get("at"));
     }
 
+    /** Whether it is a change of the table shop.products instead. */
+    boolean isProduct() {
+        return fields.containsKey("product");
+    }
+
+    /** Its record's timestamp; 0 unless it may be late. */
+    long reached() {
+        return Long.parseLong(fields.getOrDefault("reached", "0"));
+    }
+
+    int partition() {
+        return Integer.parseInt(fields.getOrDefault("partition", "0"));
+    }
+
     /** The elements of the array {@code lines}, which is kept as {@code sku=price;sku=price}. */
     List<Map<String, String>> lines() {
         return Pattern.compile("([^;=]*)=([^;]*)")

@@ -2,11 +2,13 @@ package dev.podium.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Amount;
 import dev.podium.core.declaration.Declarations;
-import dev.podium.core.declaration.Feed;
+import dev.podium.core.declaration.Periods;
 import dev.podium.core.declaration.Ranges;
 import dev.podium.core.declaration.RankingDeclaration;
 import dev.podium.core.declaration.RollupDeclaration;
@@ -14,17 +16,18 @@ import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Window;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.shuffle.RowAddress;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,39 +56,94 @@ final class Recount {
             Map<String, String> erased,
             Set<List<String>> hidden) {
         Table table = declarations.tables().get(0);
-        List<PurchaseEvent> edges = table.schema().hasIdentity() ? liveEdges(events) : events;
         View view = new View();
         for (Aggregation aggregation : declarations.aggregations()) {
-            CatalogEntry entry = CatalogEntry.of(declarations, aggregation, "", "", false, null);
-            Map<String, Map<String, List<Metrics.Part>>> sets = new HashMap<>();
-            for (Feed feed : declarations.feeds(aggregation.id())) {
-                Aggregation group = feed.aggregation();
-                edges.stream()
+            CatalogEntry entry = CatalogEntry.of(declarations, aggregation, "", "", false, false, null);
+            Function<List<PurchaseEvent>, Stream<Placed>> count = some -> declarations.feeds(aggregation.id()).stream()
+                    .flatMap(feed -> parts(
+                                    feed.aggregation(), edges(table, feed.aggregation(), some, erased), now, hidden)
+                            .map(part -> new Placed(row(entry, feed.aggregation(), part.edge()), part)));
+            List<Placed> closed = asClosed(aggregation.closing(), events, count);
+            Map<String, Map<String, List<Metrics.Part>>> sets = closed.stream()
+                    .collect(groupingBy(
+                            placed -> placed.row.get(0),
+                            groupingBy(
+                                    placed -> placed.row.get(1),
+                                    Collectors.mapping(Placed::part, Collectors.toList()))));
+            sets.forEach((key, rows) -> {
+                if (aggregation instanceof RankingDeclaration ranking) {
+                    showRanking(ranking, entry, key, rows, view);
+                } else {
+                    rows.forEach((cell, parts) -> showCell(key, cell, sum(parts.stream()), parts.size(), view));
+                }
+            });
+            if (aggregation.cells() != null && aggregation.closing() != null) {
+                showAdjustments(count.apply(events).toList(), closed, view);
+            }
+        }
+        return view;
+    }
+
+    /** A row is a key and a member. */
+    private record Placed(List<String> row, Metrics.Part part) {}
+
+    /** Each stretch counts the events that had come as it closed. */
+    private static List<Placed> asClosed(
+            Closing closing, List<PurchaseEvent> events, Function<List<PurchaseEvent>, Stream<Placed>> count) {
+        if (closing == null || events.stream().allMatch(event -> event.reached() == 0)) {
+            return count.apply(events).toList();
+        }
+        return events.stream()
+                .filter(event -> event.time() != Long.MIN_VALUE)
+                .map(event -> closing.closes(event.time()))
+                .distinct()
+                .flatMap(close -> count.apply(events.stream()
+                                .filter(event -> event.reached() < close)
+                                .toList())
+                        .filter(placed -> closing.closes(placed.part.time()) == close))
+                .toList();
+    }
+
+    private static List<PurchaseEvent> edges(
+            Table table, Aggregation group, List<PurchaseEvent> events, Map<String, String> erased) {
+        return (table.schema().hasIdentity() ? liveEdges(events) : events)
+                .stream()
                         .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : group.nameFields())
                                 .stream().noneMatch(name -> field(edge, name).equals(erased.get(name))))
                         .map(edge -> erased.keySet().stream()
                                 .filter(name -> field(edge, name).equals(erased.get(name)))
                                 .reduce(edge, (kept, name) -> kept.with(name, ""), (one, other) -> one))
                         .flatMap(edge -> elements(group, edge))
-                        .filter(edge -> counts(group, edge, now))
-                        .filter(edge -> !(group instanceof RankingDeclaration ranking
-                                && hidden.contains(List.of(ranking.dimension(), field(edge, ranking.dimension())))))
-                        .forEach(edge -> {
-                            List<String> row = row(entry, group, edge);
-                            sets.computeIfAbsent(row.get(0), key -> new HashMap<>())
-                                    .computeIfAbsent(row.get(1), member -> new ArrayList<>())
-                                    .add(new Metrics.Part(edge, amount(group, edge)));
-                        });
+                        .toList();
+    }
+
+    private static Stream<Metrics.Part> parts(
+            Aggregation group, List<PurchaseEvent> edges, long now, Set<List<String>> hidden) {
+        return edges.stream()
+                .filter(edge -> counts(group, edge, now))
+                .filter(edge -> !(group instanceof RankingDeclaration ranking
+                        && hidden.contains(List.of(ranking.dimension(), field(edge, ranking.dimension())))))
+                .map(edge -> new Metrics.Part(
+                        edge, amount(group.group().amount(), edge).multiply(group.weight())));
+    }
+
+    private static void showAdjustments(List<Placed> present, List<Placed> closed, View view) {
+        Map<List<String>, List<Metrics.Part>> now = present.stream()
+                .collect(groupingBy(Placed::row, Collectors.mapping(Placed::part, Collectors.toList())));
+        Map<List<String>, List<Metrics.Part>> then =
+                closed.stream().collect(groupingBy(Placed::row, Collectors.mapping(Placed::part, Collectors.toList())));
+        Stream.concat(now.keySet().stream(), then.keySet().stream()).distinct().forEach(row -> {
+            List<Metrics.Part> added = now.getOrDefault(row, List.of());
+            List<Metrics.Part> taken = then.getOrDefault(row, List.of());
+            BigDecimal sum = sum(added.stream()).subtract(sum(taken.stream()));
+            if (sum.signum() != 0 || added.size() != taken.size()) {
+                showCell(row.get(0), row.get(1) + "|late", sum, added.size() - taken.size(), view);
             }
-            sets.forEach((key, rows) -> {
-                if (aggregation instanceof RankingDeclaration ranking) {
-                    showRanking(ranking, entry, key, rows, view);
-                } else {
-                    rows.forEach((cell, parts) -> showCell(key, cell, parts, view));
-                }
-            });
-        }
-        return view;
+        });
+    }
+
+    private static BigDecimal sum(Stream<Metrics.Part> parts) {
+        return parts.map(Metrics.Part::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
     }
 
     private static List<PurchaseEvent> liveEdges(List<PurchaseEvent> events) {
@@ -116,8 +174,16 @@ final class Recount {
     private static boolean counts(Aggregation aggregation, PurchaseEvent edge, long now) {
         Stream<String> names = aggregation.nameFields().stream()
                 .filter(name -> !aggregation.splits().contains(name));
-        if (Stream.concat(names, aggregation.group().factors().stream())
-                .anyMatch(name -> field(edge, name).isEmpty())) {
+        if (Stream.concat(
+                                names,
+                                aggregation
+                                        .group()
+                                        .amount()
+                                        .fields()
+                                        .filter(field -> field.fallback() == null)
+                                        .map(Amount.Field::name))
+                        .anyMatch(name -> field(edge, name).isEmpty())
+                || (aggregation.periods() != null && period(aggregation, edge) == null)) {
             return false;
         }
         if (aggregation instanceof RankingDeclaration ranking
@@ -137,8 +203,10 @@ final class Recount {
     }
 
     private static List<String> row(CatalogEntry entry, Aggregation aggregation, PurchaseEvent edge) {
-        List<String> splits =
-                aggregation.splits().stream().map(split -> field(edge, split)).toList();
+        List<String> splits = Stream.concat(
+                        aggregation.splits().stream().map(split -> field(edge, split)),
+                        Stream.ofNullable(period(aggregation, edge)))
+                .toList();
         String entity = field(edge, aggregation.entity());
         return aggregation instanceof RollupDeclaration rollup
                 ? List.of(
@@ -154,24 +222,36 @@ final class Recount {
                 : filter.comparison().holds(new BigDecimal(value).compareTo(new BigDecimal(operand)));
     }
 
-    private static BigDecimal amount(Aggregation aggregation, PurchaseEvent edge) {
-        return aggregation.group().factors().stream()
-                .map(factor -> new BigDecimal(field(edge, factor)))
-                .reduce(
-                        aggregation instanceof RankingDeclaration ranking ? ranking.weight() : BigDecimal.ONE,
-                        BigDecimal::multiply);
+    private static String period(Aggregation aggregation, PurchaseEvent edge) {
+        Periods periods = aggregation.periods();
+        return periods == null
+                ? null
+                : periods.names().name(periods.names().buckets().start(edge.time()));
     }
 
-    private static void showCell(String key, String cell, List<Metrics.Part> parts, View view) {
-        BigDecimal sum = parts.stream().map(Metrics.Part::amount).reduce(BigDecimal.ZERO, BigDecimal::add);
+    private static BigDecimal amount(Amount amount, PurchaseEvent edge) {
+        if (amount instanceof Amount.Field field) {
+            return field(edge, field.name()).isEmpty() ? field.fallback() : new BigDecimal(field(edge, field.name()));
+        }
+        if (amount instanceof Amount.Operation operation) {
+            BigDecimal left = amount(operation.left(), edge);
+            BigDecimal right = amount(operation.right(), edge);
+            return operation.operator() == '*'
+                    ? left.multiply(right)
+                    : left.add(operation.operator() == '-' ? right.negate() : right);
+        }
+        return ((Amount.Constant) amount).value();
+    }
+
+    private static void showCell(String key, String cell, BigDecimal sum, int count, View view) {
         view.put(
                 key,
                 cell,
                 (double) Cell.score(Cell.start(cell)),
-                sum.stripTrailingZeros().toPlainString() + " " + parts.size());
+                sum.stripTrailingZeros().toPlainString() + " " + count);
     }
 
-    /** Under {@code keep} it has the first rows of each shard. */
+    /** Under {@code keep} it has the first rows of each shard, and counts the others. */
     private static void showRanking(
             RankingDeclaration ranking,
             CatalogEntry entry,
@@ -189,7 +269,7 @@ final class Recount {
                     Metrics.Scored scored = Metrics.of(ranking, row.getValue());
                     return new Ranked(
                             row.getKey(),
-                            entry.scoring().earliest() ? entry.scoring().prefix(scored.since()) : "",
+                            entry.scoring().hasPrefixes() ? entry.scoring().prefix(scored.since()) : "",
                             scored.score());
                 })
                 .filter(row -> row.score != null)
@@ -197,9 +277,12 @@ final class Recount {
                 .forEachOrdered(row -> {
                     Bytes shard = RowAddress.of(new Encoder(), 0, ranking.shards(), "", splits, row.value)
                             .key();
-                    if (shownByShard.merge(shard, 1, Integer::sum)
-                            <= requireNonNullElse(entry.scoring().keep(), Integer.MAX_VALUE)) {
+                    int beyond = shownByShard.merge(shard, 1, Integer::sum)
+                            - requireNonNullElse(entry.scoring().keep(), Integer.MAX_VALUE);
+                    if (beyond <= 0) {
                         view.put(key, row.prefix, row.value, row.score, properties(ranking, rows.get(row.value)));
+                    } else {
+                        view.put(Keys.BEYOND + key, Integer.toString(RowAddress.shardOf(shard)), (double) beyond, null);
                     }
                 });
     }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 /** Declarations of the table shop.purchases, and awkward traffic for them. */
 final class Shop {
     static final String TOPIC = "shop.purchases";
+    static final String PRODUCTS = "shop.products";
     static final long START = PurchaseEvent.millis("2026-03-15");
     static final long DAY = Duration.ofDays(1).toMillis();
 
@@ -111,6 +113,53 @@ final class Shop {
                         schemaType,
                         "{name: at, bucket: {name: day, format: yyyy-MM-dd, timezone: Europe/Berlin}}",
                         "day:bt:now-6d,now"));
+    }
+
+    /** Periods and closing with each kind of metric, and second numbers for ties. */
+    static Declarations periods(String topic, String schemaType) {
+        return Declarations.parse(
+                "shop.yaml",
+                """
+                tables:
+                  - database: shop
+                    table: purchases
+                    topic: %1$s
+                    schema: {type: %2$s}
+                    groups:
+                      - {type: SUM, valueField: "(price + 1) * 2 - coalesce(toll, 0.5)", fields: [{name: category}, %3$s], aggregations: {
+                          topk: [{topk: weekly, periods: {retention: 10d, closeAfter: 1d}, ties: {by: toll, order: ASC}, keep: 2, additionalProperties: [brand]},
+                                 {topk: open, entity: __GLOBAL__, shards: 2, periods: {}, ties: EARLIEST}],
+                          rollup: [{rollup: bill, close: {every: week, after: 2d}}]}}
+                      - {fields: [{name: category}, %3$s], aggregations: {topk: [{into: weekly, weight: 3}]}}
+                      - {type: MAX, valueField: price, fields: [%4$s], aggregations: {topk: [
+                          {topk: seasonal, entity: __GLOBAL__, shards: 1, periods: {retention: 12d, closeAfter: 0s}, ties: {by: toll}, additionalProperties: [brand]}]}}
+                      - {type: LAST, valueField: price, fields: [%5$s], aggregations: {topk: [
+                          {topk: daily, periods: {retention: 3d, closeAfter: 6h}, ties: {by: toll}, order: ASC},
+                          {topk: sliding, ranges: "day:bt:now-6d,now", ties: {by: toll, order: ASC}}]}}
+                      - {type: DISTINCT, valueField: source, fields: [%5$s], aggregations: {topk: [
+                          {topk: visitors, entity: __GLOBAL__, periods: {retention: 20d, closeAfter: 2d}}]}}
+                      - {type: SUM, valueField: price, fields: [%5$s], aggregations: {
+                          topk: [{topk: careful, ranges: "day:bt:now-9d,now-1d", ties: {by: toll}}],
+                          rollup: [{rollup: usage, entity: __GLOBAL__, retention: 15d, close: {every: day, after: 1h}}]}}
+                """.formatted(
+                                topic,
+                                schemaType,
+                                "{name: at, bucket: {name: week, format: YYYY-ww, timezone: Europe/Berlin, startsAt: 'TUESDAY 17:00'}}",
+                                "{name: at, bucket: {seasons: [{name: 'a|b', from: '2026-03-10T00:00', to: '2026-03-24T12:00'}, {name: bloom, from: '2026-03-27T00:00', to: '2026-04-09T00:00'}]}}",
+                                "{name: at, bucket: {name: day, format: yyyy-MM-dd, timezone: Europe/Berlin, startsAt: '02:30'}}"));
+    }
+
+    /** Has them reach Kafka evenly over the thirty days, on three partitions whatever their edge, and gives most a toll. */
+    static List<PurchaseEvent> arriving(Random random, List<PurchaseEvent> events) {
+        List<PurchaseEvent> stamped = new ArrayList<>();
+        for (PurchaseEvent event : events) {
+            int toll = Math.floorMod(
+                    Objects.hash(event.fields().get("id"), event.fields().get("version")), 5);
+            stamped.add((event.type().equals("INSERT") ? event.with("toll", toll == 4 ? "" : toll - 1) : event)
+                    .with("reached", START + 30 * DAY * stamped.size() / events.size())
+                    .with("partition", random.nextInt(3)));
+        }
+        return stamped;
     }
 
     static String key(String ranking, String entity) {

@@ -1,6 +1,7 @@
 package dev.podium.job;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -25,6 +26,8 @@ import dev.podium.job.rows.RowOperator;
 import dev.podium.job.rows.publish.WriteWire;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.HiddenInput;
+import dev.podium.job.source.InputDescription;
+import dev.podium.job.source.InputOffsets;
 import dev.podium.job.source.Message;
 import dev.podium.kafka.Sweep;
 import dev.podium.kafka.hidden.HiddenLists;
@@ -35,11 +38,14 @@ import dev.podium.sink.write.SetLayouts;
 import dev.podium.sink.write.Write;
 import java.io.InputStream;
 import java.lang.reflect.Field;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -57,6 +63,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.util.IOUtils;
+import org.apache.kafka.common.KafkaException;
 import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.RocksDB;
 
@@ -101,7 +108,12 @@ final class Stages implements AutoCloseable {
     void offer(List<PurchaseEvent> events) throws Exception {
         for (PurchaseEvent event : events) {
             eventTime = Math.max(eventTime, event.time());
-            offer(Shop.TOPIC, event.json());
+            offer(new Message(
+                    event.isProduct() ? Shop.PRODUCTS : Shop.TOPIC,
+                    event.partition(),
+                    offset++,
+                    event.reached(),
+                    event.json()));
         }
         parse.prepareSnapshotPreBarrier(0);
         forward();
@@ -279,7 +291,11 @@ final class Stages implements AutoCloseable {
     }
 
     void offer(String topic, byte[] message) throws Exception {
-        parse.processElement(new StreamRecord<>(new Message(topic, 0, offset++, 0, message)));
+        offer(new Message(topic, 0, offset++, 0, message));
+    }
+
+    private void offer(Message message) throws Exception {
+        parse.processElement(new StreamRecord<>(message));
         forward();
         assertThat(drain(rows.getSideOutput(RowOperator.REJECTED))).isEmpty();
     }
@@ -324,18 +340,7 @@ final class Stages implements AutoCloseable {
                 Duration.ofSeconds(1));
         ManifestExchange agreement = new LocalManifestExchange();
         parse = new OneInputStreamOperatorTestHarness<>(
-                new ParseOperator(
-                        declared,
-                        Map.of(Shop.TOPIC, List.of(Shop.TOPIC)),
-                        Schemas.NONE,
-                        "control",
-                        HIDDEN,
-                        clock,
-                        null,
-                        agreement),
-                KEY_GROUPS,
-                1,
-                0);
+                new ParseOperator(run, new Described(declared.topics().keySet()), HIDDEN, agreement), KEY_GROUPS, 1, 0);
         edges = new KeyedOneInputStreamOperatorTestHarness<>(
                 new EdgeOperator(declared, clock, declared.tables().get(0), HIDDEN, agreement),
                 EdgeInput::stem,
@@ -365,6 +370,50 @@ final class Stages implements AutoCloseable {
         harness.setStateTtlProcessingTime(wallTime);
         harness.initializeState(state);
         harness.open();
+    }
+
+    /** Topics whose ends can never be sampled, so that records are late by their timestamps alone. */
+    private record Described(Set<String> names) implements InputDescription, InputOffsets.Opener {
+        @Override
+        public Map<String, List<String>> tables() {
+            return names.stream().collect(toMap(name -> name, List::of));
+        }
+
+        @Override
+        public Optional<String> controlTopic() {
+            return Optional.of("control");
+        }
+
+        @Override
+        public Optional<InputOffsets.Opener> backlog() {
+            return Optional.of(this);
+        }
+
+        @Override
+        public InputOffsets open() {
+            return (InputOffsets) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {InputOffsets.class}, (proxy, method, arguments) -> {
+                        if (method.getName().equals("close")) {
+                            return null;
+                        }
+                        throw new KafkaException("there is no broker");
+                    });
+        }
+
+        @Override
+        public List<String> topics() {
+            return List.copyOf(names);
+        }
+
+        @Override
+        public Map<String, Long> start() {
+            return Map.of();
+        }
+
+        @Override
+        public Schemas schemas() {
+            return Schemas.NONE;
+        }
     }
 
     private static <T> List<T> drain(Queue<T> queue) {

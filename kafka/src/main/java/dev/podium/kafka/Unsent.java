@@ -56,7 +56,9 @@ public record Unsent(List<String> tables, Map<String, Long> reasons) {
                 .map(Table::fullName)
                 .filter(tables::contains)
                 .collect(toMap(table -> table, table -> new Counts.Events(0, rejected, Long.MIN_VALUE)));
-        return byTable.isEmpty() ? Counts.NONE : new Counts(0, 0, rejected, reasons, Map.of(), byTable, Map.of());
+        return byTable.isEmpty()
+                ? Counts.NONE
+                : new Counts(0, 0, rejected, reasons, Map.of(), byTable, Map.of(), Map.of());
     }
 
     private static RejectedEvent notANote() {

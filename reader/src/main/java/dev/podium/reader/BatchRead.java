@@ -36,7 +36,7 @@ record BatchRead(Redis redis, Listing listing, KeySelection selection) {
     }
 
     String key(String entity) {
-        return selection.withEntity(entity).key(listing.entry());
+        return selection.withEntity(entity).key(listing);
     }
 
     private static CompletableFuture<?> checkRows(List<RankedSet> sets, int limit, long earlier, long most) {
@@ -44,7 +44,7 @@ record BatchRead(Redis redis, Listing listing, KeySelection selection) {
         if ((long) sets.size() * limit <= allowedRows) {
             return completedFuture(true);
         }
-        return Futures.each(sets, RankedSet::size).thenAccept(sizes -> {
+        return Futures.each(sets, RankedSet::readable).thenAccept(sizes -> {
             if (sizes.stream().mapToLong(size -> Math.min(size, limit)).sum() > allowedRows) {
                 throw new InvalidReadException("the read would go past the limit of " + ReadLimits.count(most)
                         + (most < MAX_ROWS ? " rows that the heap has room for" : " rows")

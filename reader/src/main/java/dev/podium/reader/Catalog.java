@@ -7,6 +7,8 @@ import dev.podium.core.layout.Keys;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,32 @@ final class Catalog {
                     ? completedFuture(listing)
                     : askedSince(now).thenApply(all -> all.require(id, redis.name()));
         });
+    }
+
+    /** In the period that is picked. */
+    CompletableFuture<Listing> find(KeySelection selection) {
+        return find(selection.id()).thenApply(listing -> listing.in(selection.period()));
+    }
+
+    /** Runs a read of a ranking. One that says its period is final is made again if Redis has lost data since the copy was taken. */
+    <T> CompletionStage<T> read(KeySelection selection, Function<Listing, CompletionStage<T>> read) {
+        return find(selection).thenCompose(listing -> read(selection, listing, read));
+    }
+
+    private <T> CompletionStage<T> read(
+            KeySelection selection, Listing listing, Function<Listing, CompletionStage<T>> read) {
+        Period period = listing.period();
+        if (period == null || !period.isFinal()) {
+            return read.apply(listing);
+        }
+        return read.apply(listing)
+                .thenCompose(answer -> redis.call(commands -> commands.hget(
+                                        Keys.PROGRESS, listing.entry().run())
+                                .thenApply(listing::staysFinal))
+                        .thenCompose(stays -> stays
+                                ? completedFuture(answer)
+                                : findFresh(selection.id())
+                                        .thenCompose(later -> read(selection, later.in(period.name()), read))));
     }
 
     CompletableFuture<Listings> fresh() {

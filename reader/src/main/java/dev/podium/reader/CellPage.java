@@ -31,7 +31,7 @@ record CellPage(Range range, List<String> members, @Nullable String lastScore) {
 
         private CompletionStage<CellPage> read(String... after) {
             String[] arguments = Stream.concat(
-                            Stream.of("DESC", Integer.MAX_VALUE, score(from), score(to), SIZE), Stream.of(after))
+                            Stream.of("", Integer.MAX_VALUE, score(from), score(to), SIZE), Stream.of(after))
                     .map(String::valueOf)
                     .toArray(String[]::new);
             return commands.<List<Object>>eval(SCRIPT, ScriptOutputType.MULTI, new String[] {key}, arguments)

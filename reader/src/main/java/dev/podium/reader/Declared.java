@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param gap null unless it may lack events that would still count; the latest such stretch, if there are several
  * @param metric null for a rollup
  * @param problems those of a ranking's window, or of all that a rollup keeps
+ * @param hasPeriods whether it is one ranking for each period
+ * @param late how many events and changes came after their period or stretch had closed; null unless it closes
  */
 public record Declared(
         String database,
@@ -53,7 +55,9 @@ public record Declared(
         @Nullable Backfill backfill,
         @Nullable Gap gap,
         @Nullable Metric metric,
-        List<Problem> problems)
+        List<Problem> problems,
+        boolean hasPeriods,
+        @Nullable Long late)
         implements Answer {
 
     /**
@@ -63,12 +67,14 @@ public record Declared(
      * @param ascending whether the least comes first
      * @param halfLife null unless it fades
      * @param keep how many rows a read can reach; null for all
+     * @param tieBreak the field whose number decides among equal metrics, if any does
      */
     public record Metric(
             String type,
             boolean ascending,
             @Nullable Duration halfLife,
-            @Nullable Integer keep) {}
+            @Nullable Integer keep,
+            @Nullable String tieBreak) {}
 
     /**
      * How far the counting of a new or changed ranking or rollup has come.
@@ -94,12 +100,16 @@ public record Declared(
      * @param oldest the first bucket within its retention; null if there is no bound
      * @param watermark all buckets before it are sealed. Null while {@code asOf} is, or if the earliest may lack events.
      *     A query of a range after a gap has a later one
+     * @param startDay how many days after Monday a week starts, or after its first day a month
+     * @param startMinute how many minutes after midnight a day starts
      */
     public record Buckets(
             Interval grain,
             ZoneId zone,
             @Nullable Instant oldest,
-            @Nullable Instant watermark) {}
+            @Nullable Instant watermark,
+            int startDay,
+            int startMinute) {}
 
     /** Whether it is a rollup, and not a ranking. */
     public boolean isRollup() {

@@ -15,23 +15,37 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The part of an aggregation that a caller has named so far. Fields are spelled as {@link Fields#plain} gives them. */
-record KeySelection(AggregationId id, @Nullable String entity, Map<String, String> values) {
+record KeySelection(
+        AggregationId id,
+        @Nullable String entity,
+        Map<String, String> values,
+        @Nullable String period) {
     static KeySelection of(AggregationId id) {
-        return new KeySelection(id, null, Map.of());
+        return new KeySelection(id, null, Map.of(), null);
     }
 
     KeySelection withEntity(String value) {
-        return new KeySelection(id, requireNonNull(value), values);
+        return new KeySelection(id, requireNonNull(value), values, period);
     }
 
     KeySelection where(String field, String value) {
         Map<String, String> more = new HashMap<>(values);
         more.put(Fields.plain(field), requireNonNull(value));
-        return new KeySelection(id, entity, more);
+        return new KeySelection(id, entity, more, period);
+    }
+
+    KeySelection in(@Nullable String other) {
+        return new KeySelection(id, entity, values, other);
+    }
+
+    /** The same entity and split values in another ranking of the table. */
+    KeySelection twin(String name) {
+        return new KeySelection(new AggregationId(id.kind(), id.database(), id.table(), name), entity, values, null);
     }
 
     /** The sorted set of a ranking or a rollup. */
-    String key(CatalogEntry entry) {
+    String key(Listing listing) {
+        CatalogEntry entry = listing.entry();
         values.forEach((field, value) -> {
             checkField(entry, field);
             ReadLimits.checkValue(field, value);
@@ -51,16 +65,18 @@ record KeySelection(AggregationId id, @Nullable String entity, Map<String, Strin
                 splits.add(value);
             }
         }
+        Period read = listing.period();
+        if (read != null) {
+            splits.add(read.name());
+        }
         return entry.key(entity == null || entry.global() ? "" : ReadLimits.checkValue("entity", entity), splits);
     }
 
-    /** The sorted set of the same entity and split values in another ranking. */
-    String keyInTwin(CatalogEntry own, CatalogEntry twin) {
+    static void checkTwins(CatalogEntry own, CatalogEntry twin) {
         if (!own.entity().equals(twin.entity()) || !Set.copyOf(own.splits()).equals(Set.copyOf(twin.splits()))) {
             throw new InvalidReadException(
                     "versus needs the same entity and splits, but the " + shape(own) + ", and the " + shape(twin));
         }
-        return key(twin);
     }
 
     private static String shape(CatalogEntry entry) {

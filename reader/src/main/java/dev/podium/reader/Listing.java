@@ -1,14 +1,20 @@
 package dev.podium.reader;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Standings;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Flaw;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Health;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.PeriodTerms;
 import dev.podium.core.layout.Progress;
 import dev.podium.core.layout.Scoring;
+import dev.podium.core.window.Closing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -16,18 +22,76 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One ranking or rollup in the catalog, with the progress of its run if that has written any. Its health is that of the
  * moment when they were read, so the age of a copy never counts against the job.
+ *
+ * @param period the one that is read, which the problems are then of
  */
-record Listing(CatalogEntry entry, @Nullable Progress progress, Health health, List<Problem> problems)
+record Listing(
+        CatalogEntry entry,
+        @Nullable Progress progress,
+        Health health,
+        List<Problem> problems,
+        @Nullable PeriodCalendar calendar,
+        @Nullable Period period)
         implements Answer {
     static Listing of(CatalogEntry entry, @Nullable Progress progress, long readAt) {
         Health health = Health.of(entry, progress, readAt);
-        return new Listing(entry, progress, health, problems(health.flaws()));
+        PeriodTerms terms = entry.periods();
+        return new Listing(
+                entry,
+                progress,
+                health,
+                problems(health.flaws()),
+                terms == null ? null : new PeriodCalendar(entry, terms, progress),
+                null);
+    }
+
+    /** As a read of a period has it. With null that is the present one, if it has periods. */
+    Listing in(@Nullable String named) {
+        if (calendar == null && named == null) {
+            return this;
+        }
+        Period found = requireCalendar().find(requireNonNullElse(named, PeriodCalendar.NOW), health);
+        return new Listing(entry, progress, health, problems(found.from(), found.to()), calendar, found);
+    }
+
+    List<Period> periods(int limit) {
+        return requireCalendar().list(limit, health);
+    }
+
+    /** Whether its period is final by a later report of its run. */
+    boolean staysFinal(@Nullable String report) {
+        Period read = requireNonNull(period);
+        return report != null
+                && requireCalendar()
+                        .isFinal(
+                                read.from().toEpochMilli(),
+                                read.to().toEpochMilli(),
+                                Health.of(entry, Progress.parse(report), System.currentTimeMillis()));
+    }
+
+    /** Of a range of a rollup. */
+    boolean isFinal(Instant from, Instant to) {
+        CatalogEntry.RollupTerms terms = requireNonNull(entry.rollup());
+        CatalogEntry.Close close = terms.close();
+        return close != null
+                && health.isFinal(
+                        new Closing(terms.buckets().makingUp(close.every()), close.afterMillis()),
+                        from.toEpochMilli(),
+                        to.toEpochMilli());
+    }
+
+    private PeriodCalendar requireCalendar() {
+        if (calendar == null) {
+            throw new InvalidReadException(entry.id() + " has no periods; leave the period out");
+        }
+        return calendar;
     }
 
     @Override
@@ -40,7 +104,7 @@ record Listing(CatalogEntry entry, @Nullable Progress progress, Health health, L
         return !problems(Health.of(entry, progress, now).flaws()).equals(problems);
     }
 
-    /** Those of a range of a rollup. */
+    /** Those of a period, or of a range of a rollup. */
     List<Problem> problems(Instant from, Instant to) {
         return problems(health.flaws(from.toEpochMilli(), to.toEpochMilli()));
     }
@@ -104,7 +168,9 @@ record Listing(CatalogEntry entry, @Nullable Progress progress, Health health, L
                                 Interval.valueOf(terms.grain().name()),
                                 ZoneId.of(terms.timezone()),
                                 oldestBucket(),
-                                instant(health.watermark(Long.MIN_VALUE, Long.MAX_VALUE))),
+                                instant(health.watermark(Long.MIN_VALUE, Long.MAX_VALUE)),
+                                terms.startsAt().days(),
+                                terms.startsAt().minutes()),
                 entry.job(),
                 entry.run(),
                 instant(entry.since()),
@@ -116,14 +182,20 @@ record Listing(CatalogEntry entry, @Nullable Progress progress, Health health, L
                 backfill(),
                 gap(),
                 terms == null ? metric(entry.scoring()) : null,
-                problems);
+                problems,
+                calendar != null,
+                progress == null || !entry.closes()
+                        ? null
+                        : progress.counts().routingOf(id).late());
     }
 
     /** False if Redis has since lost data, lists it otherwise or tells of a gap, so that the range's watermark no longer holds. */
     boolean isConfirmedBy(Listing later, Instant from, Instant to) {
         Instant promised = watermark(from, to);
         Instant kept = later.watermark(from, to);
-        return entry.equals(later.entry) && (promised == null || (kept != null && !kept.isBefore(promised)));
+        return entry.equals(later.entry)
+                && (!isFinal(from, to) || later.isFinal(from, to))
+                && (promised == null || (kept != null && !kept.isBefore(promised)));
     }
 
     /** The catalog knows first, both that a backfill has begun and that its reading has ended. */
@@ -150,7 +222,10 @@ record Listing(CatalogEntry entry, @Nullable Progress progress, Health health, L
                 scoring.type().name(),
                 scoring.ascending(),
                 halfLife == null ? null : Duration.ofMillis(halfLife),
-                scoring.keep());
+                scoring.keep(),
+                Optional.ofNullable(scoring.tieBreak())
+                        .map(Standings.TieBreak::field)
+                        .orElse(null));
     }
 
     private static RunStatus status(Progress progress) {

@@ -8,6 +8,7 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
 /**
@@ -69,6 +70,31 @@ public final class Podium implements AutoCloseable {
     public Rollup rollup(String database, String table, String name) {
         KeySelection selection = KeySelection.of(new AggregationId(Kind.ROLLUP, database, table, name));
         return new Rollup(redis, catalog, memory, selection, Grouping.NONE);
+    }
+
+    /**
+     * Gathers reads of any rankings, in their order. All are sent before any is awaited, and one that fails sinks no other.
+     *
+     * <pre>{@code
+     * podium.batch(List.of(weekly.topAsync(10), weekly.period("now-1").topAsync(3)))
+     * }</pre>
+     */
+    public <T> List<ReadResult<T>> batch(List<? extends CompletionStage<T>> reads) {
+        return Futures.await(batchAsync(reads));
+    }
+
+    /** The twin of {@link #batch}. */
+    public <T> CompletionStage<List<ReadResult<T>>> batchAsync(List<? extends CompletionStage<T>> reads) {
+        return Futures.each(
+                reads,
+                read -> read.handle((answer, failure) -> {
+                    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+                    return new ReadResult<T>(
+                            answer,
+                            cause == null
+                                    ? null
+                                    : cause instanceof RuntimeException known ? known : new CompletionException(cause));
+                }));
     }
 
     /** Runs up to 8 steps in order, each as one pipelined batch. */

@@ -43,7 +43,7 @@ final class Query {
     private CompletionStage<QueryResult> run(ReadMemory.Claim claim) {
         return completedFuture(steps.size())
                 .thenAccept(size -> ReadLimits.checkRange("the number of steps", size, 1, MAX_STEPS))
-                .thenCompose(few -> Futures.each(steps, step -> catalog.find(step.selection.id())))
+                .thenCompose(few -> Futures.each(steps, step -> catalog.find(step.selection)))
                 .thenCompose(listings -> {
                     check(listings);
                     CompletionStage<?> done = completedFuture(true);
@@ -62,7 +62,7 @@ final class Query {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             try {
-                if (earlier.put(step.name, check(step, listings.get(i).entry(), earlier)) != null) {
+                if (earlier.put(step.name, check(step, listings.get(i), earlier)) != null) {
                     throw new InvalidReadException("an earlier step has the same name");
                 }
             } catch (InvalidReadException refused) {
@@ -71,9 +71,9 @@ final class Query {
         }
     }
 
-    private static Aggregator.Columns check(Step step, CatalogEntry entry, Map<String, Aggregator.Columns> earlier) {
+    private static Aggregator.Columns check(Step step, Listing listing, Map<String, Aggregator.Columns> earlier) {
         ReadLimits.checkLimit(step.limit);
-        (step.entities instanceof Step.Unnamed ? step.selection : step.selection.withEntity("")).key(entry);
+        (step.entities instanceof Step.Unnamed ? step.selection : step.selection.withEntity("")).key(listing);
         if (step.entities instanceof Step.Reference reference) {
             Aggregator.Columns referred = earlier.get(reference.step());
             if (referred == null) {

@@ -14,13 +14,13 @@ import io.lettuce.core.ScoredValue;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,54 +28,80 @@ import org.jspecify.annotations.Nullable;
 /** The commands that read one sorted set of a ranking, and the hash beside it. */
 record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing listing, String key) {
     private static final String AFTER = Scripts.paging("after.lua");
+    private static final String FROM = Scripts.of("from.lua");
     private static final String POSITION = Scripts.of("position.lua");
     private static final String LOCATE = Scripts.of("locate.lua");
+    private static final String SIZE = Scripts.of("size.lua");
 
     /** What a command gave, and the instant as of which its scores are read. */
     private record Read<T>(List<T> found, long now) {}
 
-    private record Located(long position, ScoredValue<String> member) {}
+    /** The index counts from 0, and the place from 1. */
+    private record Located(long index, long place, ScoredValue<String> member) {}
 
-    /** Like {@link #after}, it reads one row too many, to learn whether the page is the last. */
+    /** Like the other pages, it reads one row too many, to learn whether it is the last. */
     CompletionStage<Page> top(int limit) {
         ReadLimits.checkLimit(limit);
         long last = Math.min(limit, keep() - 1);
-        return dated(
-                        scoring().ascending()
+        return page(
+                (scoring().ascending()
                                 ? commands.zrangeWithScores(key, 0, last)
                                 : commands.zrevrangeWithScores(key, 0, last))
-                .thenCompose(read -> page(read.found, read.now, limit));
+                        .thenApply(members -> placed(0, 1, members)),
+                limit);
+    }
+
+    CompletionStage<Page> from(int row, int limit) {
+        ReadLimits.checkRange("from", row, 1, Integer.MAX_VALUE);
+        ReadLimits.checkLimit(limit);
+        return page(
+                run(FROM, List.of(Integer.toString(row - 1), Integer.toString(limit)))
+                        .thenApply(this::placed),
+                limit);
     }
 
     CompletionStage<Page> after(@Nullable String cursor, int limit) {
         ReadLimits.checkLimit(limit);
         if (cursor == null) {
-            return page(List.of(), 0, limit);
+            return page(completedFuture(List.of()), limit);
         }
         Cursor last = Cursor.decode(cursor);
-        return dated(run(AFTER, List.of(Double.toString(last.score()), last.member(), Integer.toString(limit))))
-                .thenCompose(read -> page(members(read.found), read.now, limit));
+        return page(
+                run(AFTER, List.of(Double.toString(last.score()), last.member(), Integer.toString(limit)))
+                        .thenApply(this::placed),
+                limit);
     }
 
-    CompletionStage<Optional<Position>> position(String value, int around) {
+    CompletionStage<Standing> standing(String value, int around) {
         ReadLimits.checkRange("around", around, 0, Limits.READ_ROWS / 2);
         return dated(run(POSITION, List.of(ReadLimits.checkValue("value", value), Integer.toString(around))))
-                .thenCompose(read -> read.found.isEmpty()
-                        ? completedFuture(Optional.empty())
-                        : rows(members((List<?>) read.found.get(2)), read.now)
-                                .thenApply(rows -> Optional.of(new Position(
-                                        (Long) read.found.get(0),
-                                        (Long) read.found.get(1),
-                                        rows,
-                                        listing.asOf(),
-                                        listing.problems()))));
+                .thenCompose(read -> {
+                    long size = (Long) read.found.get(0);
+                    if (read.found.size() == 1) {
+                        return completedFuture(standing(null, size));
+                    }
+                    List<Located> near = placed((List<?>) read.found.get(2));
+                    long place = near.get((int) ((Long) read.found.get(1) - near.get(0).index)).place;
+                    return rows(near, read.now)
+                            .thenApply(rows -> standing(
+                                    new Position(
+                                            place, size, rows, listing.asOf(), listing.problems(), listing.period()),
+                                    size));
+                });
+    }
+
+    private Standing standing(@Nullable Position position, long size) {
+        return new Standing(
+                position,
+                size,
+                position == null && size > keep() ? scoring().keep() : null,
+                listing.asOf(),
+                listing.problems(),
+                listing.period());
     }
 
     CompletionStage<Page> among(Collection<String> values) {
-        return dated(locate(values))
-                .thenCompose(
-                        read -> rows(read.found.stream().map(Located::member).toList(), read.now))
-                .thenApply(rows -> new Page(rows, null, listing.asOf(), listing.problems()));
+        return page(locate(values), Limits.READ_ROWS);
     }
 
     CompletionStage<Map<String, Place>> places(Collection<String> values) {
@@ -83,12 +109,18 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
             Map<String, Place> places = new LinkedHashMap<>();
             read.found.forEach(row -> places.put(
                     scoring().value(row.member.getValue()),
-                    new Place(row.position, scoring().metric(row.member.getScore(), read.now))));
+                    new Place(row.place, scoring().metric(row.member.getScore(), read.now))));
             return places;
         });
     }
 
+    /** Of all rows, kept or not. */
     CompletionStage<Long> size() {
+        return scoring().keep() == null ? commands.zcard(key) : eval(SIZE, ScriptOutputType.INTEGER, List.of());
+    }
+
+    /** Of the rows that a read can reach. */
+    CompletionStage<Long> readable() {
         return commands.zcard(key).thenApply(size -> Math.min(size, keep()));
     }
 
@@ -99,14 +131,36 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
         return Futures.each(Chunks.of(List.copyOf(values)), some -> run(LOCATE, some))
                 .thenApply(replies -> replies.stream()
                         .flatMap(List::stream)
-                        .map(found -> (List<?>) found)
-                        .map(found -> new Located(
-                                (Long) found.get(0),
-                                members(found.subList(1, 3)).get(0)))
+                        .map(found -> placed((List<?>) found).get(0))
                         .sorted(Comparator.comparingDouble((Located row) ->
                                         scoring().ascending() ? row.member.getScore() : -row.member.getScore())
-                                .thenComparingLong(Located::position))
+                                .thenComparingLong(Located::index))
                         .toList());
+    }
+
+    /** Takes what a script's {@code rows} gives. */
+    private List<Located> placed(List<?> reply) {
+        List<?> flat = (List<?>) reply.get(2);
+        List<ScoredValue<String>> members = new ArrayList<>(flat.size() / 2);
+        for (int i = 0; i < flat.size(); i += 2) {
+            members.add(ScoredValue.just(Double.parseDouble((String) flat.get(i + 1)), (String) flat.get(i)));
+        }
+        return placed((Long) reply.get(0), (Long) reply.get(1), members);
+    }
+
+    /** Takes consecutive members, with the index and the place of the first. */
+    private List<Located> placed(long firstIndex, long firstPlace, List<ScoredValue<String>> members) {
+        List<Located> placed = new ArrayList<>(members.size());
+        long place = firstPlace;
+        for (int i = 0; i < members.size(); i++) {
+            if (i > 0
+                    && !(scoring().shared()
+                            && members.get(i).getScore() == members.get(i - 1).getScore())) {
+                place = firstIndex + i + 1;
+            }
+            placed.add(new Located(firstIndex + i, place, members.get(i)));
+        }
+        return placed;
     }
 
     /** The run's clock is asked for right behind the rows, in their round trip, so that it is no older than they are. */
@@ -131,22 +185,22 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
         return requireNonNullElse(scoring().keep(), Integer.MAX_VALUE);
     }
 
-    private CompletionStage<Page> page(List<ScoredValue<String>> members, long now, int limit) {
-        if (members.size() <= limit) {
-            return rows(members, now).thenApply(rows -> new Page(rows, null, listing.asOf(), listing.problems()));
-        }
-        ScoredValue<String> last = members.get(limit - 1);
-        String cursor = new Cursor(last.getScore(), last.getValue()).encode();
-        return rows(members.subList(0, limit), now)
-                .thenApply(rows -> new Page(rows, cursor, listing.asOf(), listing.problems()));
+    private CompletionStage<Page> page(CompletionStage<List<Located>> reading, int limit) {
+        return dated(reading).thenCompose(read -> {
+            boolean more = read.found.size() > limit;
+            ScoredValue<String> last = more ? read.found.get(limit - 1).member : null;
+            String cursor = last == null ? null : new Cursor(last.getScore(), last.getValue()).encode();
+            return rows(more ? read.found.subList(0, limit) : read.found, read.now)
+                    .thenApply(rows -> new Page(rows, cursor, listing.asOf(), listing.problems(), listing.period()));
+        });
     }
 
-    private CompletionStage<List<Row>> rows(List<ScoredValue<String>> members, long now) {
+    private CompletionStage<List<Row>> rows(List<Located> members, long now) {
         if (members.isEmpty() || !listing.entry().hasHash()) {
             return completedFuture(rows(members, now, List.of()));
         }
         List<String> values = members.stream()
-                .map(member -> scoring().value(member.getValue()))
+                .map(row -> scoring().value(row.member.getValue()))
                 .toList();
         return Futures.each(
                         Chunks.of(values),
@@ -156,16 +210,17 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
     }
 
     /** A row that left between the two commands has no properties any more. */
-    private List<Row> rows(List<ScoredValue<String>> members, long now, List<KeyValue<String, String>> properties) {
+    private List<Row> rows(List<Located> members, long now, List<KeyValue<String, String>> properties) {
         Row[] rows = new Row[members.size()];
-
         for (int i = 0; i < rows.length; i++) {
             boolean carries = !properties.isEmpty() && properties.get(i).hasValue();
-            ScoredValue<String> member = members.get(i);
+            ScoredValue<String> member = members.get(i).member;
             rows[i] = new Row(
+                    members.get(i).place,
                     scoring().value(member.getValue()),
                     scoring().metric(member.getScore(), now),
-                    carries ? parse(properties.get(i).getValue()) : Map.of());
+                    carries ? parse(properties.get(i).getValue()) : Map.of(),
+                    scoring().tieBreakOf(member.getValue()));
         }
         return List.of(rows);
     }
@@ -177,21 +232,22 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
     }
 
     private CompletionStage<List<Object>> run(String script, List<String> arguments) {
-        return commands.eval(
-                script,
-                ScriptOutputType.MULTI,
-                scoring().earliest() ? new String[] {key, key + Keys.TIMES_SUFFIX} : new String[] {key},
-                Stream.concat(
-                                Stream.of(scoring().ascending() ? "ASC" : "DESC", Long.toString(keep())),
-                                arguments.stream())
-                        .toArray(String[]::new));
+        return eval(script, ScriptOutputType.MULTI, arguments);
     }
 
-    private static List<ScoredValue<String>> members(List<?> reply) {
-        List<ScoredValue<String>> members = new ArrayList<>(reply.size() / 2);
-        for (int i = 0; i < reply.size(); i += 2) {
-            members.add(ScoredValue.just(Double.parseDouble((String) reply.get(i + 1)), (String) reply.get(i)));
-        }
-        return members;
+    private <T> CompletionStage<T> eval(String script, ScriptOutputType output, List<String> arguments) {
+        Scoring scoring = scoring();
+        boolean keeps = scoring.keep() != null;
+        String flags = (scoring.ascending() ? "A" : "")
+                + (scoring.hasPrefixes() ? "P" : "")
+                + (scoring.shared() ? "S" : "")
+                + (keeps ? "K" : "");
+        String[] keys = {key, key + Keys.TIMES_SUFFIX, Keys.BEYOND + key};
+        return commands.eval(
+                script,
+                output,
+                Arrays.copyOf(keys, keeps ? 3 : 2),
+                Stream.concat(Stream.of(flags, Long.toString(keep())), arguments.stream())
+                        .toArray(String[]::new));
     }
 }

@@ -1,7 +1,7 @@
 package dev.podium.reader;
 
-import dev.podium.core.declaration.AggregationId;
-import dev.podium.core.declaration.Kind;
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.layout.Coverage;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -38,6 +38,24 @@ public final class Ranking {
         return new Ranking(redis, catalog, selection.where(field, value));
     }
 
+    /** Picks a period: by its name, by an instant in it, or as {@code now} or {@code now-1}. Without this a read is of {@code now}. */
+    public Ranking period(String period) {
+        return new Ranking(redis, catalog, selection.in(requireNonNull(period)));
+    }
+
+    /** The periods that have begun and are kept, newest first, from 1 to 10,000 of them. */
+    public List<Period> periods(int limit) {
+        return Futures.await(periodsAsync(limit));
+    }
+
+    /** The twin of {@link #periods}. */
+    public CompletionStage<List<Period>> periodsAsync(int limit) {
+        return catalog.find(selection.id()).thenApply(listing -> {
+            ReadLimits.checkLimit(limit);
+            return listing.periods(limit);
+        });
+    }
+
     /** The first rows, from 1 to 10,000 of them. */
     public Page top(int limit) {
         return Futures.await(topAsync(limit));
@@ -46,6 +64,16 @@ public final class Ranking {
     /** The twin of {@link #top}. */
     public CompletionStage<Page> topAsync(int limit) {
         return read(set -> set.top(limit));
+    }
+
+    /** As {@link #top}, but from the Nth row on. The first is 1. */
+    public Page from(int row, int limit) {
+        return Futures.await(fromAsync(row, limit));
+    }
+
+    /** The twin of {@link #from}. */
+    public CompletionStage<Page> fromAsync(int row, int limit) {
+        return read(set -> set.from(row, limit));
     }
 
     /**
@@ -61,14 +89,24 @@ public final class Ranking {
         return read(set -> set.after(cursor, limit));
     }
 
-    /** Where a value stands, with up to {@code around} rows on either side. Empty if it is not ranked; {@link #describe} then has the problems. */
+    /** Where a value stands, with up to {@code around} rows on either side. Empty if it is not ranked; {@link #standing} then says more. */
     public Optional<Position> position(String value, int around) {
         return Futures.await(positionAsync(value, around));
     }
 
     /** The twin of {@link #position}. */
     public CompletionStage<Optional<Position>> positionAsync(String value, int around) {
-        return read(set -> set.position(value, around));
+        return standingAsync(value, around).thenApply(standing -> Optional.ofNullable(standing.position()));
+    }
+
+    /** As {@link #position}, with the size, the period and the problems also of a value that is not ranked. */
+    public Standing standing(String value, int around) {
+        return Futures.await(standingAsync(value, around));
+    }
+
+    /** The twin of {@link #standing}. */
+    public CompletionStage<Standing> standingAsync(String value, int around) {
+        return read(set -> set.standing(value, around));
     }
 
     /** The rows of just these values, up to 10,000 of them, in the ranking's order: a leaderboard of friends. */
@@ -83,7 +121,7 @@ public final class Ranking {
     }
 
     /**
-     * Where some rows stand in another ranking of the table, for the same entity and split values: up or down since yesterday.
+     * Where some rows stand in another ranking of the table, for the same entity, split values and time: up or down since yesterday.
      * {@link #compare} also says what is wrong with either.
      *
      * @return by value; without those that the other does not rank
@@ -95,7 +133,7 @@ public final class Ranking {
 
     /** The twin of {@link #versus}. */
     public CompletionStage<Map<String, Place>> versusAsync(String other, List<Row> rows) {
-        return compareAsync(other, new Page(rows, null, null, List.of())).thenApply(Comparison::places);
+        return compareAsync(other, new Page(rows, null, null, List.of(), null)).thenApply(Comparison::places);
     }
 
     /** As {@link #versus} for the rows of a page, and with the {@code asOf} and the problems of both rankings. */
@@ -105,11 +143,31 @@ public final class Ranking {
 
     /** The twin of {@link #compare}. */
     public CompletionStage<Comparison> compareAsync(String other, Page page) {
-        AggregationId id = selection.id();
-        return catalog.find(id)
-                .thenCompose(own -> catalog.find(new AggregationId(Kind.TOPK, id.database(), id.table(), other))
-                        .thenCompose(
-                                theirs -> compare(page, theirs, selection.keyInTwin(own.entry(), theirs.entry()))));
+        return compare(other, null, page);
+    }
+
+    /** As {@link #compare(String, Page)}, with a period of this ranking or of another: up or down since last week. */
+    public Comparison comparePeriod(String ranking, String period, Page page) {
+        return Futures.await(comparePeriodAsync(ranking, period, page));
+    }
+
+    /** The twin of {@link #comparePeriod}. */
+    public CompletionStage<Comparison> comparePeriodAsync(String ranking, String period, Page page) {
+        return compare(ranking, requireNonNull(period), page);
+    }
+
+    private CompletionStage<Comparison> compare(String other, @Nullable String period, Page page) {
+        KeySelection twin = selection.twin(other);
+        return catalog.find(selection)
+                .thenCompose(own -> catalog.find(twin.id()).thenCompose(theirs -> {
+                    KeySelection.checkTwins(own.entry(), theirs.entry());
+                    Period read = own.period();
+                    boolean follows =
+                            period == null && read != null && selection.period() != null && theirs.calendar() != null;
+                    Listing narrowed =
+                            theirs.in(follows ? requireNonNull(read).from().toString() : period);
+                    return compare(page, narrowed, twin.key(narrowed));
+                }));
     }
 
     private CompletionStage<Comparison> compare(Page page, Listing theirs, String key) {
@@ -124,7 +182,7 @@ public final class Ranking {
                 .thenApply(places -> new Comparison(places, both.asOf(), both.problems()));
     }
 
-    /** The number of rows. */
+    /** The number of rows, also beyond {@code keep}. */
     public long size() {
         return Futures.await(sizeAsync());
     }
@@ -142,13 +200,13 @@ public final class Ranking {
     /** The twin of {@link #topOfEach}. */
     public CompletionStage<Map<String, Page>> topOfEachAsync(Collection<String> entities, int limit) {
         Set<String> distinct = new LinkedHashSet<>(entities);
-        return catalog.find(selection.id())
-                .thenCompose(listing ->
-                        new BatchRead(redis, listing, selection).top(distinct, limit, 0, BatchRead.MAX_ROWS));
+        return catalog.read(
+                selection,
+                listing -> new BatchRead(redis, listing, selection).top(distinct, limit, 0, BatchRead.MAX_ROWS));
     }
 
     /**
-     * Some entities and split values that have rows, largest first; only those of the entity, if one is picked. It
+     * Some entities and split values that have rows, largest first; only those of the entity and the period, if one is picked. It
      * scans a bounded part of Redis's keys, so it suits a person looking around, and may miss some.
      */
     public List<Sample> samples(int limit) {
@@ -175,8 +233,8 @@ public final class Ranking {
     }
 
     private <T> CompletionStage<T> read(Function<RankedSet, CompletionStage<T>> read) {
-        return catalog.find(selection.id()).thenCompose(listing -> {
-            String key = selection.key(listing.entry());
+        return catalog.read(selection, listing -> {
+            String key = selection.key(listing);
             return redis.call(commands -> read.apply(new RankedSet(commands, listing, key)));
         });
     }

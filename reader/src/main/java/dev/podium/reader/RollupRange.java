@@ -44,7 +44,7 @@ final class RollupRange {
                     + ReadLimits.choices(
                             "intervals", whole.stream().map(Grain::word).toList()));
         }
-        return new Buckets(grain, buckets.zone());
+        return buckets.makingUp(grain);
     }
 
     private static void checkEdge(String name, Instant bound, Buckets buckets, List<String> faults) {

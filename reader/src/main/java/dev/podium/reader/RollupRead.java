@@ -42,7 +42,7 @@ final class RollupRead {
         this.redis = redis;
         this.memory = memory;
         this.listing = listing;
-        this.key = selection.key(entry);
+        this.key = selection.key(listing);
         this.from = from;
         this.to = to;
         grouping.fields().forEach(field -> KeySelection.checkField(entry, field));
@@ -54,14 +54,20 @@ final class RollupRead {
         Buckets intervals = interval == null ? null : RollupRange.intervals(entry.id(), buckets, interval);
         RollupRange.check(listing, buckets, from, to);
         this.combinations = new Combinations(selection.values(), grouping.fields());
-        this.sums = new RollupSums(grouping, intervals, listing.watermark(from, to));
+        this.sums = new RollupSums(
+                grouping,
+                intervals,
+                listing.watermark(from, to),
+                requireNonNull(entry.rollup()).close() != null);
     }
 
     CompletionStage<RollupResult> run() {
         return memory.lend(claim -> redis.call(commands -> new CellPage.Range(commands, key, from, to)
                 .first()
                 .thenCompose(page -> addUp(page, claim))
-                .thenApplyAsync(done -> sums.result(listing.asOf(), listing.problems(from, to)), redis.workers())));
+                .thenApplyAsync(
+                        done -> sums.result(listing.asOf(), listing.problems(from, to), listing.isFinal(from, to)),
+                        redis.workers())));
     }
 
     /** Adds up a page and all that follow it. */
@@ -91,6 +97,7 @@ final class RollupRead {
                 String member = cell.getKey();
                 sums.add(
                         Cell.start(member),
+                        Cell.isOfAdjustments(member),
                         combinations.groupOf(member).orElseThrow(),
                         Cell.Totals.parse(cell.getValue()));
             }

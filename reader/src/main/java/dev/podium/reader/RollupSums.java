@@ -1,5 +1,6 @@
 package dev.podium.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.layout.Cell;
@@ -8,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -27,6 +29,9 @@ final class RollupSums {
     private static final int GROUP_BYTES = 320;
     private static final int VALUE_BYTES = 90;
 
+    private static final Comparator<String> BY_BYTES =
+            Comparator.comparing(value -> value.getBytes(UTF_8), Arrays::compareUnsigned);
+
     private final List<String> spelled;
     private final int limit;
     private final @Nullable Buckets intervals;
@@ -37,8 +42,9 @@ final class RollupSums {
     private final Deque<RollupRow> rows = new ArrayDeque<>();
     private final Sum sealed = new Sum();
     private final Sum open = new Sum();
+    private final @Nullable Sum adjustments;
     private long intervalStart = Long.MAX_VALUE;
-    private long cells;
+
     private long groupBytes;
     private long rowBytes;
 
@@ -58,14 +64,16 @@ final class RollupSums {
 
     /** One combination of the values that are grouped by. Its rows of all intervals share them. */
     private static final class Group {
-        static final Comparator<Group> LAST_ROW_FIRST =
-                Comparator.comparing((Group group) -> group.sum.sum).thenComparingLong(group -> group.lastCell);
+        static final Comparator<Group> LAST_ROW_FIRST = Comparator.comparing((Group group) -> group.sum.sum)
+                .thenComparing(
+                        group -> group.values.values().toArray(String[]::new),
+                        (one, other) -> Arrays.compare(one, other, BY_BYTES));
 
         final Map<String, String> values;
         Sum sum = new Sum();
 
-        /** The number of its earliest cell in this interval, which orders equal sums; 0 if it has none. */
-        long lastCell;
+        Sum adjustments = new Sum();
+        boolean inInterval;
 
         Group(Map<String, String> values) {
             this.values = values;
@@ -73,7 +81,8 @@ final class RollupSums {
     }
 
     /** Cells before the watermark are sealed. */
-    RollupSums(Grouping grouping, @Nullable Buckets intervals, @Nullable Instant watermark) {
+    RollupSums(Grouping grouping, @Nullable Buckets intervals, @Nullable Instant watermark, boolean closes) {
+        this.adjustments = closes ? new Sum() : null;
         this.spelled = grouping.fields();
         this.limit = requireNonNullElse(grouping.limit(), Integer.MAX_VALUE);
         this.intervals = intervals;
@@ -81,19 +90,22 @@ final class RollupSums {
     }
 
     /** Cells must come latest first, each with the values that it is grouped by. */
-    void add(long start, List<String> values, Cell.Totals totals) {
+    void add(long start, boolean adjusts, List<String> values, Cell.Totals totals) {
         if (intervals != null && start < intervalStart) {
             endInterval();
             intervalStart = intervals.start(start);
         }
         Group group = groups.computeIfAbsent(values, this::newGroup);
-        if (group.lastCell == 0) {
+        if (!group.inInterval) {
+            group.inInterval = true;
             inInterval.add(group);
             rowBytes += bytesOfRow(group.values);
         }
-        group.lastCell = ++cells;
-        group.sum.add(totals.sum(), totals.count());
-        (watermark != null && start < watermark.toEpochMilli() ? sealed : open).add(totals.sum(), totals.count());
+        (adjusts ? group.adjustments : group.sum).add(totals.sum(), totals.count());
+        Sum all = adjusts ? adjustments : watermark != null && start < watermark.toEpochMilli() ? sealed : open;
+        if (all != null) {
+            all.add(totals.sum(), totals.count());
+        }
     }
 
     /** About how much of the heap it takes, with its rows once they are written out. */
@@ -101,12 +113,20 @@ final class RollupSums {
         return groupBytes + rowBytes;
     }
 
-    RollupResult result(@Nullable Instant asOf, List<Problem> problems) {
+    RollupResult result(@Nullable Instant asOf, List<Problem> problems, boolean isFinal) {
         endInterval();
         Sum total = new Sum();
         total.add(sealed.sum.add(open.sum), sealed.count + open.count);
         return new RollupResult(
-                List.copyOf(rows), total.totals(), sealed.totals(), open.totals(), watermark, asOf, problems);
+                List.copyOf(rows),
+                total.totals(),
+                sealed.totals(),
+                open.totals(),
+                watermark,
+                asOf,
+                problems,
+                adjustments == null ? null : adjustments.totals(),
+                isFinal);
     }
 
     /** Puts the interval's rows before those of the later ones. */
@@ -114,12 +134,18 @@ final class RollupSums {
         Instant start = intervals == null || inInterval.isEmpty() ? null : Instant.ofEpochMilli(intervalStart);
         inInterval.sort(Group.LAST_ROW_FIRST);
         for (Group group : inInterval) {
-            rows.addFirst(new RollupRow(start, group.values, Decimals.plain(group.sum.sum), group.sum.count));
+            rows.addFirst(new RollupRow(
+                    start,
+                    group.values,
+                    Decimals.plain(group.sum.sum),
+                    group.sum.count,
+                    adjustments == null ? null : group.adjustments.totals()));
             if (rows.size() > limit) {
                 rowBytes -= bytesOfRow(rows.removeLast().dimensionValues());
             }
             group.sum = new Sum();
-            group.lastCell = 0;
+            group.adjustments = new Sum();
+            group.inInterval = false;
         }
         inInterval.clear();
         if (rows.size() == limit) {

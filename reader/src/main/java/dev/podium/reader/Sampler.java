@@ -1,7 +1,5 @@
 package dev.podium.reader;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
@@ -24,13 +22,15 @@ final class Sampler {
     private static final int ROUNDS = 200;
 
     private final RedisClusterAsyncCommands<String, String> commands;
+    private final Listing listing;
     private final CatalogEntry entry;
     private final int limit;
     private final Set<String> keys = new TreeSet<>();
 
-    private Sampler(RedisClusterAsyncCommands<String, String> commands, CatalogEntry entry, int limit) {
+    private Sampler(RedisClusterAsyncCommands<String, String> commands, Listing listing, int limit) {
+        this.listing = listing;
         this.commands = commands;
-        this.entry = entry;
+        this.entry = listing.entry();
         this.limit = limit;
     }
 
@@ -41,13 +41,16 @@ final class Sampler {
             if (entity != null) {
                 ReadLimits.checkValue("entity", entity);
             }
-            return redis.call(commands -> new Sampler(commands, listing.entry(), limit).find(entity));
+            return redis.call(commands -> new Sampler(
+                            commands, selection.period() == null ? listing : listing.in(selection.period()), limit)
+                    .find(entity));
         });
     }
 
     private CompletionStage<List<Sample>> find(@Nullable String entity) {
-        if (entity != null && splits().isEmpty()) {
-            keys.add(entry.key(entity, List.of()));
+        Period period = listing.period();
+        if (entity != null && splits().isEmpty() && (entry.periods() == null || period != null)) {
+            keys.add(entry.key(entity, period == null ? List.of() : List.of(period.name())));
             return measure();
         }
         String start = entry.head() + (entity == null ? "" : Keys.escape(entity) + "|");
@@ -65,7 +68,9 @@ final class Sampler {
     }
 
     private CompletionStage<List<Sample>> measure() {
-        return Futures.each(keys, key -> commands.zcard(key).thenApply(size -> sample(key, size)))
+        return Futures.each(
+                        keys,
+                        key -> new RankedSet(commands, listing, key).size().thenApply(size -> sample(key, size)))
                 .thenApply(samples -> samples.stream()
                         .filter(sample -> sample.size() > 0)
                         .sorted(Comparator.comparingLong(Sample::size).reversed())
@@ -76,19 +81,23 @@ final class Sampler {
     private Sample sample(String key, long size) {
         List<String> parts = parts(key);
         Map<String, String> values = new LinkedHashMap<>();
-        for (int i = 1; i < parts.size(); i++) {
+        for (int i = 1; i <= splits().size(); i++) {
             values.put(splits().get(i - 1), parts.get(i));
         }
         return new Sample(
                 entry.global() ? null : parts.get(0),
                 Collections.unmodifiableMap(values),
-                Math.min(size, requireNonNullElse(entry.scoring().keep(), Integer.MAX_VALUE)));
+                size,
+                entry.periods() == null ? null : parts.get(parts.size() - 1));
     }
 
     /** False for a key that someone else has made, and that no entity and split values lead to. */
     private boolean isReadable(String key) {
         try {
-            return parts(key).size() == 1 + splits().size();
+            List<String> parts = parts(key);
+            Period period = listing.period();
+            return parts.size() == splits().size() + (entry.periods() == null ? 1 : 2)
+                    && (period == null || period.name().equals(parts.get(parts.size() - 1)));
         } catch (IllegalArgumentException strayBackslash) {
             return false;
         }

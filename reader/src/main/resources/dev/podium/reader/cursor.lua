@@ -12,14 +12,14 @@ local function less(a, b)
   return #a < #b
 end
 
---- The place from 0 of the first row that ranks below (score, member), whether or not that row is still there.
+--- The index from 0 of the first row that ranks below (score, member), whether or not that row is still there.
 ---@param score string
 ---@param member string
 ---@return integer
 local function below(score, member)
   if tonumber(redis.call('ZSCORE', key, member)) == tonumber(score) then return redis.call(RANK, key, member) + 1 end
-  -- The row has moved, so search its ties for the place where it stood.
-  local first = ascending and redis.call('ZCOUNT', key, '-inf', '(' .. score) or redis.call('ZCOUNT', key, '(' .. score, '+inf')
+  -- The row has moved, so search its ties for the index where it stood.
+  local first = ahead(score)
   local past = first + redis.call('ZCOUNT', key, score, score)
   while first < past do
     local middle = math.floor((first + past) / 2)

@@ -1,7 +1,10 @@
--- The place, the member and the score of each value that is ranked.
+-- The index, the place, the member and the score of each value that is ranked.
 local found = {}
 for i = 3, #ARGV do
-  local rank, member = find(ARGV[i])
-  if rank then found[#found + 1] = {rank + 1, member, redis.call('ZSCORE', key, member)} end
+  local index, member = find(ARGV[i])
+  if index then
+    local score = redis.call('ZSCORE', key, member)
+    found[#found + 1] = {index, place(index, score), {member, score}}
+  end
 end
 return found

@@ -1,4 +1,4 @@
--- A value's place, the ranking's size and the rows around it, all of one moment. Nothing if it is not ranked.
-local rank, around = find(ARGV[3]), tonumber(ARGV[4])
-if not rank then return {} end
-return {rank + 1, math.min(keep, redis.call('ZCARD', key)), rows(math.max(0, rank - around), rank + around)}
+-- The ranking's size, and if the value is ranked, its index and the rows around it, all of one moment.
+local index, around = find(ARGV[3]), tonumber(ARGV[4])
+if not index then return {size()} end
+return {size(), index, rows(math.max(0, index - around), index + around)}

@@ -1,19 +1,46 @@
--- What the other scripts follow. KEYS are the sorted set and, if its members are led by times, the hash of those.
-local key, ascending, keep = KEYS[1], ARGV[1] == 'ASC', tonumber(ARGV[2])
+-- What the other scripts follow. KEYS are the sorted set, the hash of what leads its members, and the counts of rows beyond keep.
+-- ARGV starts with flags and keep. The flags are A if the least is first, P if members have prefixes, S if places are shared, K under keep.
+local key, flags, keep = KEYS[1], ARGV[1], tonumber(ARGV[2])
+local ascending = flags:find('A') ~= nil
 local RANK, RANGE = ascending and 'ZRANK' or 'ZREVRANK', ascending and 'ZRANGE' or 'ZREVRANGE'
 
---- A value's place from 0 and its member, or nothing if it is not among the rows that are kept.
+--- A value's index from 0 and its member, or nothing if it is not among the rows that are kept.
 ---@param value string
 ---@return integer?, string?
 local function find(value)
-  local member = (KEYS[2] and redis.call('HGET', KEYS[2], value) or '') .. value
-  local rank = redis.call(RANK, key, member)
-  if rank and rank < keep then return rank, member end
+  local member = (flags:find('P') and redis.call('HGET', KEYS[2], value) or '') .. value
+  local index = redis.call(RANK, key, member)
+  if index and index < keep then return index, member end
+end
+
+--- How many rows have a better score.
+---@param score string
+---@return integer
+local function ahead(score)
+  return ascending and redis.call('ZCOUNT', key, '-inf', '(' .. score) or redis.call('ZCOUNT', key, '(' .. score, '+inf')
+end
+
+--- The place from 1 of the row at an index.
+---@param index integer
+---@param score string
+---@return integer
+local function place(index, score)
+  return 1 + (flags:find('S') and ahead(score) or index)
 end
 
 ---@param first integer
 ---@param last integer
----@return string[] members and their scores, in turn
+---@return [integer, integer, string[]] the first row's index and place, and then members and their scores in turn
 local function rows(first, last)
-  return redis.call(RANGE, key, first, math.min(last, keep - 1), 'WITHSCORES')
+  local found = redis.call(RANGE, key, first, math.min(last, keep - 1), 'WITHSCORES')
+  return {first, found[2] and place(first, found[2]) or 0, found}
+end
+
+--- The number of all rows, kept or not.
+---@return integer
+local function size()
+  local all = redis.call('ZCARD', key)
+  local beyond = flags:find('K') and redis.call('ZRANGE', KEYS[3], 0, -1, 'WITHSCORES') or {}
+  for i = 2, #beyond, 2 do all = all + tonumber(beyond[i]) end
+  return all
 end

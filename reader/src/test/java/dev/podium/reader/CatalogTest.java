@@ -45,7 +45,7 @@ class CatalogTest extends OnEachTopology {
                         Map.of()));
         assertThat(all.get(7).buckets())
                 .isEqualTo(new Declared.Buckets(
-                        Interval.HOUR, ZoneId.of("Europe/Berlin"), null, Instant.parse("2026-03-01T02:00:00Z")));
+                        Interval.HOUR, ZoneId.of("Europe/Berlin"), null, Instant.parse("2026-03-01T02:00:00Z"), 0, 0));
     }
 
     @Test
@@ -137,6 +137,6 @@ class CatalogTest extends OnEachTopology {
             redis.rows(SeededRedis.entry("items").head() + rest, Map.of("tea", 1));
         }
 
-        assertThat(ranking("items").samples(10)).containsExactly(new Sample("u1", Map.of(), 1));
+        assertThat(ranking("items").samples(10)).containsExactly(new Sample("u1", Map.of(), 1, null));
     }
 }

@@ -31,9 +31,9 @@ class FormatOneTest {
             Page top = podium.ranking("shop", "purchases", "ever").of("u1").top(3);
             assertThat(top.rows())
                     .containsExactly(
-                            new Row("i7", 2, Map.of("brand", "x")),
-                            new Row("i0", 2, Map.of("brand", "x")),
-                            new Row("}:props", 1, Map.of("brand", "z")));
+                            new Row(1, "i7", 2, Map.of("brand", "x"), null),
+                            new Row(2, "i0", 2, Map.of("brand", "x"), null),
+                            new Row(3, "}:props", 1, Map.of("brand", "z"), null));
             assertThat(top.asOf()).isEqualTo("2026-04-13T12:00:00.059Z");
 
             RollupResult year = podium.rollup("shop", "purchases", "all")

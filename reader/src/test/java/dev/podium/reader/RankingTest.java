@@ -29,10 +29,10 @@ class RankingTest extends OnEachTopology {
 
         assertThat(top.rows())
                 .containsExactly(
-                        new Row("apple", 2.5, Map.of("brand", "b\"1")),
-                        new Row("pear", 1, Map.of()),
-                        new Row("fig", 1, Map.of()),
-                        new Row("refund", -3, Map.of()));
+                        new Row(1, "apple", 2.5, Map.of("brand", "b\"1"), null),
+                        new Row(2, "pear", 1, Map.of(), null),
+                        new Row(3, "fig", 1, Map.of(), null),
+                        new Row(4, "refund", -3, Map.of(), null));
         assertThat(top.cursor()).isNull();
         assertThat(top.asOf()).isEqualTo(SeededRedis.AS_OF);
     }
@@ -69,11 +69,11 @@ class RankingTest extends OnEachTopology {
         }
         for (String name : ODD) {
             Ranking spent = ranking("spent").of(name).where("category", name);
-            Row row = new Row(name, 1, Map.of("brand", name));
+            Row row = new Row(1, name, 1, Map.of("brand", name), null);
             assertThat(spent.after(spent.top(1).cursor(), 5).rows()).containsExactly(row);
             assertThat(spent.position(name, 0).orElseThrow().rows()).containsExactly(row);
             assertThat(ranking("spent").of(name).samples(50))
-                    .containsExactly(new Sample(name, Map.of("category", name), 2));
+                    .containsExactly(new Sample(name, Map.of("category", name), 2, null));
         }
     }
 
@@ -137,7 +137,7 @@ class RankingTest extends OnEachTopology {
 
         assertThat(values(ranking("trending").top(1).rows())).containsExactly("apple");
         assertThat(values(ranking("trending").of("u1").top(1).rows())).containsExactly("apple");
-        assertThat(ranking("trending").samples(5)).containsExactly(new Sample(null, Map.of(), 1));
+        assertThat(ranking("trending").samples(5)).containsExactly(new Sample(null, Map.of(), 1, null));
     }
 
     @Test
@@ -149,7 +149,7 @@ class RankingTest extends OnEachTopology {
         List<Sample> samples = ranking(SeededRedis.ODD_NAME).samples(50);
 
         assertThat(samples).extracting(Sample::entity).containsExactlyInAnyOrderElementsOf(ODD);
-        assertThat(samples.get(0)).isEqualTo(new Sample("Zoë", Map.of(), 2));
+        assertThat(samples.get(0)).isEqualTo(new Sample("Zoë", Map.of(), 2, null));
         assertThat(ranking(SeededRedis.ODD_NAME).samples(2)).hasSize(2);
         assertThat(ranking("buyers").samples(2)).isEmpty();
     }

@@ -54,7 +54,7 @@ class RollupTest extends OnEachTopology {
     @Test
     void rangeIsHalfOpenAndSumsAreExact() {
         assertThat(usage.between(hour(0), hour(1)).rows())
-                .containsExactly(new RollupRow(null, Map.of(), new BigDecimal("0.3"), 3));
+                .containsExactly(new RollupRow(null, Map.of(), new BigDecimal("0.3"), 3, null));
         assertThat(usage.between(hour(0), hour(3)).total()).isEqualTo(totals("12345678901234567896", 7));
         assertThat(usage.between(hour(1), hour(1)).total()).isEqualTo(totals("0", 0));
     }
@@ -82,7 +82,8 @@ class RollupTest extends OnEachTopology {
 
         RollupResult best = usage.groupBy(List.of("_target")).limit(1).between(hour(0), hour(2));
 
-        assertThat(best.rows()).containsExactly(new RollupRow(null, Map.of("_target", "b"), new BigDecimal("5.2"), 3));
+        assertThat(best.rows())
+                .containsExactly(new RollupRow(null, Map.of("_target", "b"), new BigDecimal("5.2"), 3, null));
         assertThat(best.total()).isEqualTo(totals("5.3", 4));
     }
 
@@ -190,7 +191,7 @@ class RollupTest extends OnEachTopology {
     @Test
     void samplesNameEntities() {
         assertThat(podium.rollup("shop", "purchases", "usage").samples(10))
-                .containsExactly(new Sample(ACME, Map.of(), 5), new Sample("other", Map.of(), 1));
+                .containsExactly(new Sample(ACME, Map.of(), 5, null), new Sample("other", Map.of(), 1, null));
     }
 
     private static Instant hour(long hours) {

@@ -17,6 +17,6 @@ class RowTest {
         "12345678, 12345678"
     })
     void decimalMetricIsTheShortestDecimal(double metric, String expected) {
-        assertThat(new Row("a", metric, Map.of()).decimalMetric()).hasToString(expected);
+        assertThat(new Row(1, "a", metric, Map.of(), null).decimalMetric()).hasToString(expected);
     }
 }

@@ -27,7 +27,7 @@ class ScoringTest extends OnEachTopology {
         "true, true, 'a,c,b,d,e'"
     })
     void everyReadFollowsTheOrderAndEndsAtKeep(boolean ascending, boolean earliest, String order) {
-        Scoring scoring = new Scoring(Group.Type.MIN, ascending, earliest, null, false, 4);
+        Scoring scoring = new Scoring(Group.Type.MIN, ascending, earliest, null, false, 4, null, false);
         redis.score("items", scoring);
         Map.of("a", 1, "b", 2, "c", 2, "d", 2, "e", 3)
                 .forEach((value, metric) -> redis.row(
@@ -76,11 +76,12 @@ class ScoringTest extends OnEachTopology {
     @Test
     void aFadingMetricIsAsOfTheRunsClockAndUnavailableWithoutIt() {
         long hour = Duration.ofHours(1).toMillis();
-        redis.score("items", new Scoring(Group.Type.SUM, false, false, hour, false, null));
+        redis.score("items", new Scoring(Group.Type.SUM, false, false, hour, false, null, null, false));
         redis.rows(KEY, Map.of("tea", (double) SeededRedis.AS_OF.toEpochMilli() / hour + 3));
         Ranking items = ranking("items").of("u1");
         assertThat(items.top(1).rows().get(0).metric()).isCloseTo(8, within(1e-6));
-        assertThat(items.describe().metric()).isEqualTo(new Declared.Metric("SUM", false, Duration.ofHours(1), null));
+        assertThat(items.describe().metric())
+                .isEqualTo(new Declared.Metric("SUM", false, Duration.ofHours(1), null, null));
 
         redis.progress("event", null);
         podium.declared();
@@ -94,7 +95,7 @@ class ScoringTest extends OnEachTopology {
         assertThat(items.position("tea", 0).orElseThrow().rows().get(0).metric())
                 .isCloseTo(4, within(1e-6));
 
-        redis.score("items", new Scoring(Group.Type.SUM, false, false, hour, true, null));
+        redis.score("items", new Scoring(Group.Type.SUM, false, false, hour, true, null, null, false));
         redis.rows(KEY, Map.of("tea", (double) System.currentTimeMillis() / hour - 1));
         podium.declared();
         assertThat(items.top(1).rows().get(0).metric()).isBetween(0.49, 0.500001);

@@ -100,7 +100,8 @@ public final class SeededRedis implements AutoCloseable {
                         null,
                         Map.of(),
                         Map.of(),
-                        new Progress.Pace(millis == null, 0L, false))));
+                        new Progress.Pace(millis == null, 0L, false),
+                        null)));
     }
 
     /** Lists a ranking as scored otherwise, in the catalog of the latest format. */
@@ -149,7 +150,8 @@ public final class SeededRedis implements AutoCloseable {
                         new Progress.Erasure(2),
                         old.missing(),
                         old.uncounted(),
-                        old.pace())));
+                        old.pace(),
+                        null)));
     }
 
     /** Adds to the run's report a gap of one ranking or rollup. */
@@ -183,7 +185,7 @@ public final class SeededRedis implements AutoCloseable {
     public static CatalogEntry entry(String name) {
         return SHOP.aggregations().stream()
                 .filter(aggregation -> aggregation.id().name().equals(name))
-                .map(aggregation -> CatalogEntry.of(SHOP, aggregation, RUN, "podium", false, null))
+                .map(aggregation -> CatalogEntry.of(SHOP, aggregation, RUN, "podium", false, false, null))
                 .findFirst()
                 .orElseThrow();
     }

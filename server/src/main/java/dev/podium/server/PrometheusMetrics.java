@@ -57,6 +57,10 @@ final class PrometheusMetrics {
                     one -> one.backfill() == null
                             ? null
                             : requireNonNullElse(one.backfill().share(), 0.0)),
+            ofEach(
+                    "podium.late.events",
+                    "How many events and changes came after their period or stretch had closed",
+                    one -> one.late() == null ? null : Double.valueOf(one.late())),
             ofEach("podium.incomplete", "1 while it has a gap", one -> one.gap() == null ? 0.0 : 1.0),
             ofEach(
                     "podium.erasing",

@@ -44,6 +44,8 @@ final class Routes {
                 new Route(GET, TOPK, READ, json(reads::topksByQuery)),
                 new Route(POST, TOPK, READ, json(reads::topks)),
                 new Route(POST, TOPK + "/position", READ, json(reads::position)),
+                new Route(GET, TOPK + "/periods", READ, json(reads::periods)),
+                new Route(POST, API + "/topks", READ, json(reads::manyTopks)),
                 new Route(GET, TOPK + "/samples", READ, json(reads::rankingSamples)),
                 new Route(POST, ROLLUP, READ, json(reads::rollup)),
                 new Route(GET, ROLLUP + "/samples", READ, json(reads::rollupSamples)),

@@ -1,6 +1,7 @@
 package dev.podium.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.podium.core.Json;
 import dev.podium.core.layout.Counts;
@@ -135,7 +136,8 @@ class DiagnosisTest extends SinkFixture {
                 null,
                 Map.of(),
                 Map.of(),
-                new Progress.Pace(false, 0L, clock.equals("files")));
+                new Progress.Pace(false, 0L, clock.equals("files")),
+                null);
         Deployment.on(server, on -> on.hset(Keys.PROGRESS, "run1", Json.write(progress)));
     }
 

@@ -152,7 +152,22 @@ abstract class SinkFixture {
         AggregationId id = new AggregationId(Kind.TOPK, "shop", "purchases", name);
         List<String> none = List.of();
         return new CatalogEntry(
-                Keys.FORMAT, id, run, "shop", prefix, "user", "item", none, none, none, none, null, null, null, null);
+                Keys.FORMAT,
+                id,
+                run,
+                "shop",
+                prefix,
+                "user",
+                "item",
+                none,
+                none,
+                none,
+                none,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     static Progress progress(long asOf, CatalogEntry... declared) {
@@ -173,7 +188,8 @@ abstract class SinkFixture {
                 null,
                 Map.of(),
                 Map.of(),
-                new Progress.Pace(false, 0L, false));
+                new Progress.Pace(false, 0L, false),
+                null);
     }
 
     static Optional<Long> asOf(Deployment redis, String run) {

@@ -61,7 +61,7 @@ final class RejectionCauses {
                 "broken JSON in text, or too long an array");
         for (Aggregation aggregation : table.aggregations()) {
             add(schema, aggregation.nameFields(), "too long for a name");
-            add(schema, aggregation.group().factors(), "not a number");
+            add(schema, aggregation.numberFields(), "not a number");
             BucketField bucket = aggregation.group().bucket();
             if (bucket != null) {
                 times.addAll(schema.columns(bucket.field()));

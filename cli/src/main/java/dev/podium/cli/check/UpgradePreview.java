@@ -22,10 +22,13 @@ public record UpgradePreview(Declarations before, Declarations after) {
         before.aggregations().forEach(aggregation -> old.put(aggregation.id(), Meaning.of(before, aggregation.id())));
         Set<Table> backfilled = new LinkedHashSet<>();
         boolean changes = false;
+        long now = System.currentTimeMillis();
         for (Aggregation aggregation : after.aggregations()) {
             AggregationId id = aggregation.id();
             Map<String, String> was = old.remove(id);
-            List<String> differences = was == null ? List.of() : Meaning.differences(was, Meaning.of(after, id));
+            List<String> differences = was == null
+                    ? List.of()
+                    : Meaning.differences(Meaning.upTo(now, was), Meaning.upTo(now, Meaning.of(after, id)));
             if (was != null && differences.isEmpty()) {
                 terminal.say("kept        " + id);
                 continue;

@@ -96,7 +96,7 @@ public final class RollupCommand implements Subcommand {
             if (json) {
                 terminal.say(Responses.rollup(result));
             } else if (csv) {
-                terminal.say(String.join(",", headings(Csv::text)));
+                terminal.say(String.join(",", headings(result, Csv::text)));
                 result.rows().forEach(row -> terminal.say(String.join(",", cells(row, zone, Csv::text))));
             } else {
                 printTable(terminal, result, zone);
@@ -118,23 +118,31 @@ public final class RollupCommand implements Subcommand {
 
     private void printTable(Terminal terminal, RollupResult result, ZoneId zone) {
         if (interval != null || !groupBy.isEmpty()) {
-            TextTable columns = new TextTable(headings(UnaryOperator.identity()));
+            TextTable columns = new TextTable(headings(result, UnaryOperator.identity()));
             result.rows().forEach(row -> columns.add(cells(row, zone, UnaryOperator.identity())));
             columns.lines().forEach(terminal::say);
             terminal.say("");
         }
         terminal.say("Total " + describe(result.total()) + ": sealed " + describe(result.sealed()) + ", open "
                 + describe(result.open()) + ".");
+        RollupResult.Totals adjustments = result.adjustments();
+        if (adjustments != null) {
+            terminal.say("The range is " + (result.isFinal() ? "final" : "not final")
+                    + ". Adjustments, which the total leaves out: " + describe(adjustments) + ".");
+        }
         terminal.say(
                 result.watermark() == null
                         ? "There is no watermark yet, and events may still be missing."
                         : "The watermark is " + local(result.watermark(), zone) + ".");
     }
 
-    private List<String> headings(UnaryOperator<String> text) {
+    private List<String> headings(RollupResult result, UnaryOperator<String> text) {
         List<String> headings = new ArrayList<>(interval == null ? List.of() : List.of("start"));
         groupBy.forEach(field -> headings.add(text.apply(field)));
         headings.addAll(List.of("sum", "count"));
+        if (result.adjustments() != null) {
+            headings.addAll(List.of("adjustments_sum", "adjustments_count"));
+        }
         return headings;
     }
 
@@ -142,6 +150,10 @@ public final class RollupCommand implements Subcommand {
         List<String> cells = new ArrayList<>(row.start() == null ? List.of() : List.of(local(row.start(), zone)));
         groupBy.forEach(field -> cells.add(text.apply(row.dimensionValues().getOrDefault(field, ""))));
         cells.addAll(List.of(row.sum().toPlainString(), Long.toString(row.count())));
+        RollupResult.Totals adjustments = row.adjustments();
+        if (adjustments != null) {
+            cells.addAll(List.of(adjustments.sum().toPlainString(), Long.toString(adjustments.count())));
+        }
         return cells;
     }
 

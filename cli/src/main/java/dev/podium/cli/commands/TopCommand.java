@@ -16,6 +16,7 @@ import dev.podium.reader.Answer;
 import dev.podium.reader.Comparison;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Page;
+import dev.podium.reader.Period;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Ranking;
 import dev.podium.server.Responses;
@@ -39,6 +40,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  podium top trending",
             "  podium top units_today --versus units_yesterday --among apple,pear,tea",
+            "  podium top weekly --period now-1 --versus-period now-2",
             "  podium top top_purchased_1y --entity u1 --where category=fruit --json"
         })
 public final class TopCommand implements Subcommand {
@@ -51,6 +53,15 @@ public final class TopCommand implements Subcommand {
     @Option(names = "--where", paramLabel = "FIELD=VALUE", description = "The value of a field that splits it.")
     private Map<String, String> splits = new LinkedHashMap<>();
 
+    @Option(
+            names = "--period",
+            paramLabel = "PERIOD",
+            description = "A period's name, an instant in it, now (the default) or now-1.")
+    private @Nullable String period;
+
+    @Option(names = "--from", paramLabel = "N", description = "Start at the Nth row.")
+    private @Nullable Integer from;
+
     @Option(names = "--limit", paramLabel = "K", description = "How many rows (default: 10).")
     private @Nullable Integer limit;
 
@@ -58,8 +69,7 @@ public final class TopCommand implements Subcommand {
             names = "--among",
             paramLabel = "VALUE",
             split = ",",
-            description =
-                    "Only these values' rows, numbered among themselves. Put one that has a comma in double quotes.")
+            description = "Only these values' rows. Put one that has a comma in double quotes.")
     private @Nullable List<String> among;
 
     @Option(
@@ -67,6 +77,9 @@ public final class TopCommand implements Subcommand {
             paramLabel = "NAME",
             description = "Add each row's place in another ranking of the table.")
     private @Nullable String versus;
+
+    @Option(names = "--versus-period", paramLabel = "PERIOD", description = "Add each row's place in another period.")
+    private @Nullable String versusPeriod;
 
     @Option(names = "--json", description = "Print the body that the HTTP read returns.")
     private boolean json;
@@ -76,14 +89,20 @@ public final class TopCommand implements Subcommand {
 
     @Override
     public int execute(Terminal terminal, Map<String, String> environment) {
-        if (among != null && limit != null) {
-            throw CommandFailure.wrongUsage("--among prints all its rows, so it takes no --limit.");
+        if (among != null && (limit != null || from != null)) {
+            throw CommandFailure.wrongUsage("--among prints all its rows, so it takes no --limit and no --from.");
         }
         try (Podium podium = ServerFinder.reachRedis(redis)) {
             Declared declared = AggregationNames.find(podium, Kind.TOPK, name);
-            Ranking ranking = RankingTable.select(podium, declared, entity, splits);
-            Page page = among == null ? ranking.top(requireNonNullElse(limit, 10)) : ranking.among(among);
-            Comparison compared = versus == null ? null : ranking.compare(versus, page);
+            Ranking ranking = RankingTable.select(podium, declared, entity, splits, period);
+            Page page = among != null
+                    ? ranking.among(among)
+                    : from != null
+                            ? ranking.from(from, requireNonNullElse(limit, 10))
+                            : ranking.top(requireNonNullElse(limit, 10));
+            Comparison compared = versusPeriod != null
+                    ? ranking.comparePeriod(requireNonNullElse(versus, declared.name()), versusPeriod, page)
+                    : versus == null ? null : ranking.compare(versus, page);
             Answer all = requireNonNullElse(compared, page);
             ProblemLines.note(terminal, all);
             if (among != null) {
@@ -94,6 +113,11 @@ public final class TopCommand implements Subcommand {
             } else {
                 RankingTable.lines(declared, page.rows(), compared == null ? null : compared.places())
                         .forEach(terminal::say);
+                Period read = page.period();
+                if (read != null) {
+                    terminal.note("The period " + Text.printable(read.name()) + ", from " + read.from() + " to "
+                            + read.to() + (read.isFinal() ? ", is final." : ", is not final."));
+                }
                 terminal.note(all.asOf() == null ? "Rows may still be missing." : "As of " + all.asOf() + ".");
             }
         }

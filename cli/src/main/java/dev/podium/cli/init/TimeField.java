@@ -4,6 +4,8 @@ import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.BucketField.Unit;
 import dev.podium.core.declaration.TimePattern;
 import dev.podium.core.window.BucketFormat;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
 import dev.podium.events.RejectedEvent;
 import dev.podium.events.Times;
 import java.time.Instant;
@@ -118,7 +120,7 @@ record TimeField(
                 field.name(),
                 field.name(),
                 BucketFormat.of(FORMAT).orElseThrow(),
-                ZoneOffset.UTC,
+                new Buckets(Grain.DAY, ZoneOffset.UTC),
                 unit,
                 pattern == null ? null : new TimePattern(pattern),
                 null));

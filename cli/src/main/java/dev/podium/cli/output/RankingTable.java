@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,16 @@ public final class RankingTable {
     private RankingTable() {}
 
     public static Ranking select(
-            Podium podium, Declared declared, @Nullable String entity, Map<String, String> splits) {
+            Podium podium,
+            Declared declared,
+            @Nullable String entity,
+            Map<String, String> splits,
+            @Nullable String period) {
         Ranking ranking = podium.ranking(declared.database(), declared.table(), declared.name());
         for (Map.Entry<String, String> split : splits.entrySet()) {
             ranking = ranking.where(split.getKey(), split.getValue());
         }
+        ranking = period == null ? ranking : ranking.period(period);
         return entity == null ? ranking : ranking.of(entity);
     }
 
@@ -42,15 +48,24 @@ public final class RankingTable {
             return List.of("No rows.");
         }
         List<String> headings = new ArrayList<>(List.of("#", requireNonNull(declared.dimension()), "metric"));
+        String tieBreak = requireNonNull(declared.metric()).tieBreak();
+        if (tieBreak != null) {
+            headings.add("tie: " + tieBreak);
+        }
         if (places != null) {
             headings.addAll(List.of("versus #", "versus metric"));
         }
         headings.addAll(declared.properties());
         TextTable columns = new TextTable(headings);
-        int place = 0;
+
         for (Row row : rows) {
             List<String> cells = new ArrayList<>(
-                    List.of(Integer.toString(++place), row.value(), figure(declared, row.decimalMetric())));
+                    List.of(Long.toString(row.place()), row.value(), figure(declared, row.decimalMetric())));
+            if (tieBreak != null) {
+                cells.add(Optional.ofNullable(row.decimalTieBreak())
+                        .map(BigDecimal::toPlainString)
+                        .orElse(""));
+            }
             if (places != null) {
                 Place other = places.get(row.value());
                 cells.addAll(
@@ -66,12 +81,12 @@ public final class RankingTable {
 
     /** The first rows of one entity that has many. */
     public static void printHead(Terminal terminal, Podium podium, Declared declared) {
-        Sample sample = select(podium, declared, null, Map.of()).samples(SAMPLES).stream()
+        Sample sample = select(podium, declared, null, Map.of(), null).samples(SAMPLES).stream()
                 .max(Comparator.comparingLong(Sample::size))
                 .orElse(null);
         List<Row> rows = sample == null
                 ? List.of()
-                : select(podium, declared, sample.entity(), sample.splits())
+                : select(podium, declared, sample.entity(), sample.splits(), sample.period())
                         .top(HEAD_ROWS)
                         .rows();
         terminal.say(declared.fullName() + (sample == null ? "" : describe(declared, sample)));
@@ -85,7 +100,8 @@ public final class RankingTable {
         Stream<String> splits =
                 sample.splits().entrySet().stream().map(split -> split.getKey() + " " + split.getValue());
         String whose = Stream.concat(entity, splits).collect(joining(", "));
-        return (whose.isEmpty() ? "" : " for " + whose) + " (" + Terminal.count(sample.size(), "row") + ")";
+        return (whose.isEmpty() ? "" : " for " + whose) + (sample.period() == null ? "" : " in " + sample.period())
+                + " (" + Terminal.count(sample.size(), "row") + ")";
     }
 
     /** A metric that fades is right to a millionth, and its further digits are noise. */

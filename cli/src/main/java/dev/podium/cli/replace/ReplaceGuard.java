@@ -52,7 +52,7 @@ public final class ReplaceGuard {
                             .map(Feed::table)
                             .allMatch(search::hasNone))
                     .filter(aggregation -> admin.hasRows(
-                            List.of(CatalogEntry.of(declarations, aggregation, "", target.job(), false, null))))
+                            List.of(CatalogEntry.of(declarations, aggregation, "", target.job(), false, false, null))))
                     .map(Aggregation::id)
                     .toList();
             return cleared.isEmpty() ? Optional.empty() : Optional.of(new Danger(cleared, search.counts()));

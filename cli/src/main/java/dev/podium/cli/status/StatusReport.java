@@ -133,6 +133,7 @@ public record StatusReport(List<Declared> all, List<String> unreadable, Diagnosi
                 .put("counted", declared.counted())
                 .put("skipped", declared.skipped())
                 .put("warning", declared.warning())
+                .put("late", declared.late())
                 .putNull("backfill")
                 .putNull("gap");
         ArrayNode problems = json.putArray("problems");
@@ -170,6 +171,9 @@ public record StatusReport(List<Declared> all, List<String> unreadable, Diagnosi
                                 .map(gap -> "incomplete" + (gap.until() == null ? "" : " until " + gap.until())),
                         Optional.ofNullable(declared.since()).map(since -> "counts since " + since),
                         Optional.ofNullable(watermark(declared)).map(watermark -> "sealed before " + watermark),
+                        Optional.ofNullable(declared.late())
+                                .filter(late -> late > 0)
+                                .map(late -> Terminal.grouped(late) + " came after a close"),
                         Optional.ofNullable(declared.warning()))
                 .flatMap(Optional::stream)
                 .collect(joining("  "));

@@ -111,12 +111,20 @@ public final class Audit {
                 progress,
                 instants(progress, asOf, reading).max().orElseThrow());
         boolean fromFiles = progress != null && progress.readsFiles();
-        verdicts.add(() -> new Differences(
-                        aggregation,
-                        entry,
-                        ExpectedRows.distinct(aggregation, instants(progress, asOf, reading), fromFiles),
-                        limit)
-                .in(events.traces()));
+        verdicts.add(() -> {
+            Verdict verdict = new Differences(
+                            aggregation,
+                            entry,
+                            ExpectedRows.distinct(aggregation, instants(progress, asOf, reading), fromFiles),
+                            limit)
+                    .in(events.traces());
+            if (verdict.differences > 0 && entry.closes()) {
+                doubts.add(
+                        "The recount of the " + entry.id()
+                                + " tells what was late by the records' timestamps. The job also saw when each came, so they differ where a late record bears an old timestamp.");
+            }
+            return verdict;
+        });
     }
 
     /** Where both may lack the same events, their agreement shows nothing. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
-import dev.podium.core.declaration.Group;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Scoring;
 import dev.podium.sink.scan.StoredMember;
@@ -42,10 +41,10 @@ final class Differences {
         final StoredRow stored = new StoredRow();
         boolean moving;
 
-        Row(RowName name, Group.Type type, List<ExpectedRows> expectations) {
+        Row(RowName name, Aggregation aggregation, List<ExpectedRows> expectations) {
             this.name = name;
             this.histories = expectations.stream()
-                    .map(expectation -> new RowHistory(type, expectation))
+                    .map(expectation -> new RowHistory(aggregation, expectation))
                     .toList();
         }
     }
@@ -85,7 +84,7 @@ final class Differences {
             }
             return;
         }
-        Row own = row == null ? new Row(trace.row(), aggregation.group().type(), expectations) : row;
+        Row own = row == null ? new Row(trace.row(), aggregation, expectations) : row;
         row = own;
         if (stored != null) {
             own.stored.add(stored);
@@ -146,7 +145,9 @@ final class Differences {
 
     private String describe(RowValue shown) {
         Double score = shown.score();
-        String since = shown.prefix().isEmpty() ? "" : " under the time " + shown.prefix();
+        String since = shown.prefix().isEmpty()
+                ? ""
+                : (scoring.earliest() ? " under the time " : " under the tie break ") + shown.prefix();
         if (score == null) {
             return (shown.detail() == null ? "no row" : "no row, but " + shown.detail() + " in the hash") + since;
         }

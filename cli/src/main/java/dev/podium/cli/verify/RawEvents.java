@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podium.cli.terminal.ProgressLine;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.window.Closing;
 import dev.podium.events.Edge;
 import dev.podium.events.Event;
 import dev.podium.events.RejectedEvent;
@@ -58,6 +59,7 @@ public final class RawEvents implements AutoCloseable {
                         TableRecount recount = new TableRecount(
                                 table,
                                 aggregations,
+                                scope::closes,
                                 scope.entity(),
                                 new Removals(table, scope.declarations(), lists),
                                 changes,
@@ -116,8 +118,9 @@ public final class RawEvents implements AutoCloseable {
     /** {@code meanwhile} is whether it arrived while Redis was being read. */
     void add(EventParser parser, ConsumerRecord<byte[], byte[]> record, boolean meanwhile) {
         String lane = record.topic() + "-" + record.partition();
-        InputPosition arrival =
-                new InputPosition(timestamps.merge(lane, record.timestamp(), Math::max), record.offset());
+        long greatest = timestamps.merge(lane, record.timestamp(), Math::max);
+        InputPosition arrival = new InputPosition(
+                greatest, record.offset(), Closing.arrival(greatest, record.timestamp(), System.currentTimeMillis()));
         add(() -> parser.parse(record.key(), record.value()), event -> {
             observe(event);
 

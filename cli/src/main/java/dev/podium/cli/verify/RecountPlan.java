@@ -154,6 +154,12 @@ public final class RecountPlan {
         return catalog.get(aggregation.id());
     }
 
+    /** Whether its job closes its periods or stretches. */
+    boolean closes(Aggregation aggregation) {
+        CatalogEntry entry = entry(aggregation);
+        return entry != null && entry.closes();
+    }
+
     /** Why it cannot be recounted, or null. */
     @Nullable
     String obstacle(Aggregation aggregation) {

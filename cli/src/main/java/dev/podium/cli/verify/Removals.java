@@ -87,7 +87,7 @@ final class Removals {
                                         feed.table().fullName(),
                                         feed.aggregation().nameFields().get(place),
                                         names.get(place))))
-                || hasErased(edge, aggregation.group().factors())) {
+                || hasErased(edge, aggregation.numberFields())) {
             return null;
         }
         if (part.properties() == null) {
@@ -101,15 +101,7 @@ final class Removals {
                                 feed.table().fullName(),
                                 Fields.plain(property.getKey()),
                                 property.getValue().asText())));
-        return new Contribution(
-                part.aggregation(),
-                part.entity(),
-                part.splits(),
-                part.member(),
-                part.time(),
-                part.amount(),
-                part.distinct(),
-                properties.toString());
+        return part.withProperties(properties.toString());
     }
 
     private boolean hasErased(Edge edge, List<String> among) {

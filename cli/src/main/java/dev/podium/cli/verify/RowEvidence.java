@@ -21,20 +21,21 @@ final class RowEvidence implements AutoCloseable {
 
     /**
      * @param lane the parts of one lane come in their order of arrival; between lanes that order is unknown
+     * @param undone whether it is taken away, as adjustments do with what has changed since a close
      */
-    record Part(Contribution contribution, long bucket, String lane, long arrival) {}
+    record Part(Contribution contribution, long bucket, String lane, long arrival, boolean undone) {}
 
     /** With neither a part nor an entry, it says that an event for the row arrived while Redis was being read. */
     record Trace(RowName row, @Nullable Part part, @Nullable StoredMember entry, boolean leader) {}
 
     RowEvidence() throws IOException {}
 
-    void count(Aggregation aggregation, Contribution part, String lane) {
+    void count(Aggregation aggregation, Contribution part, String lane, boolean undone) {
         Window window = aggregation.window();
         long bucket = window == null ? 0 : window.buckets().start(part.time());
         add(
                 aggregation.id(),
-                new Trace(row(part), new Part(part, bucket, lane, arrivals++), null, false),
+                new Trace(row(part), new Part(part, bucket, lane, arrivals++, undone), null, false),
                 requireNonNullElse(part.distinct(), ""));
     }
 

@@ -1,6 +1,8 @@
 package dev.podium.cli.verify;
 
+import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Group;
+import dev.podium.core.declaration.Standings;
 import dev.podium.events.Contribution;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -15,16 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What counts in one row at one instant, or may linger there, by bucket. */
 final class RowHistory {
-    private static final Comparator<Contribution> LEAST_FIRST = Comparator.comparingDouble(
-                    (Contribution part) -> part.amount().doubleValue())
-            .thenComparingLong(Contribution::time);
-    private static final Comparator<Contribution> GREATEST_FIRST = Comparator.comparingDouble(
-                    (Contribution part) -> -part.amount().doubleValue())
-            .thenComparingLong(Contribution::time);
-    private static final Comparator<Contribution> NEWEST_FIRST =
-            Comparator.comparingLong(Contribution::time).reversed();
 
     private final Group.Type type;
+    private final Comparator<Contribution> order;
     private final ExpectedRows expectation;
     private final SortedMap<Long, Bucket> counted = new TreeMap<>(Comparator.reverseOrder());
     private final NavigableMap<Long, Bucket> lingering = new TreeMap<>(Comparator.reverseOrder());
@@ -37,6 +32,7 @@ final class RowHistory {
         private BigDecimal sum = BigDecimal.ZERO;
         private long count;
         private long values;
+        private @Nullable BigDecimal second;
         private long oldest = Long.MAX_VALUE;
         private OptionalLong lastMove = OptionalLong.empty();
         private final Map<String, RowEvidence.Part> leaderByLane = new HashMap<>(2);
@@ -59,6 +55,12 @@ final class RowHistory {
             return values;
         }
 
+        /** The sum of the numbers that decide ties, if any event has one. */
+        @Nullable
+        BigDecimal second() {
+            return second;
+        }
+
         long oldest() {
             return oldest;
         }
@@ -68,19 +70,26 @@ final class RowHistory {
             return lastMove;
         }
 
-        private void add(RowEvidence.Part arrived, Group.Type type) {
+        private void add(RowEvidence.Part arrived, Group.Type type, Comparator<Contribution> order) {
             Contribution part = arrived.contribution();
+            if (arrived.undone()) {
+                sum = sum.subtract(part.amount());
+                count--;
+                return;
+            }
+            count++;
             sum = sum.add(part.amount());
+            if (part.tieBreak() != null) {
+                second = second == null ? part.tieBreak() : second.add(part.tieBreak());
+            }
             oldest = Math.min(oldest, part.time());
             if (part.amount().signum() != 0) {
                 lastMove = OptionalLong.of(Math.max(part.time(), lastMove.orElse(Long.MIN_VALUE)));
             }
-            int place = count++ == 0
+            int place = leaderByLane.isEmpty()
                     ? 0
-                    : order(type)
-                            .compare(
-                                    part,
-                                    leaderByLane.values().iterator().next().contribution());
+                    : order.compare(
+                            part, leaderByLane.values().iterator().next().contribution());
             if (place < 0) {
                 leaderByLane.clear();
             }
@@ -93,17 +102,22 @@ final class RowHistory {
         }
     }
 
-    /** Puts first the event that a row takes its properties from: the oldest that holds a MAX or MIN, and else the newest. */
-    static Comparator<Contribution> order(Group.Type type) {
-        return switch (type) {
-            case MAX -> GREATEST_FIRST;
-            case MIN -> LEAST_FIRST;
-            default -> NEWEST_FIRST;
-        };
+    /** Puts first the event that a row takes its properties from: the oldest of the best that hold a MAX or MIN, and else the newest. */
+    static Comparator<Contribution> order(Aggregation aggregation) {
+        Group.Type type = aggregation.group().type();
+        Standings.TieBreak tieBreak = aggregation.standings().tieBreak();
+        int sign = type == Group.Type.MAX ? -1 : 1;
+        return type.isExtreme()
+                ? Comparator.comparingDouble(
+                                (Contribution part) -> sign * part.amount().doubleValue())
+                        .thenComparingLong(part -> tieBreak == null ? 0 : tieBreak.rank(part.tieBreak()))
+                        .thenComparingLong(Contribution::time)
+                : Comparator.comparingLong(Contribution::time).reversed();
     }
 
-    RowHistory(Group.Type type, ExpectedRows expectation) {
-        this.type = type;
+    RowHistory(Aggregation aggregation, ExpectedRows expectation) {
+        this.type = aggregation.group().type();
+        this.order = order(aggregation);
         this.expectation = expectation;
     }
 
@@ -115,7 +129,7 @@ final class RowHistory {
             return;
         }
         Bucket bucket = (counts ? counted : lingering).computeIfAbsent(start, key -> new Bucket());
-        bucket.add(part, type);
+        bucket.add(part, type, order);
         String distinct = part.contribution().distinct();
         if (distinct != null && !distinct.equals(value)) {
             value = distinct;

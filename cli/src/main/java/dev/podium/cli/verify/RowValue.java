@@ -1,8 +1,8 @@
 package dev.podium.cli.verify;
 
 import dev.podium.core.declaration.Aggregation;
-import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.RankingDeclaration;
+import dev.podium.core.declaration.Standings;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.layout.Scoring;
 import dev.podium.events.Contribution;
@@ -43,7 +43,7 @@ record RowValue(@Nullable Double score, @Nullable String detail, String prefix, 
         BigDecimal sum = buckets.values().stream().map(RowHistory.Bucket::sum).reduce(BigDecimal.ZERO, BigDecimal::add);
         if (!(aggregation instanceof RankingDeclaration ranking)) {
             return Stream.of(
-                    count == 0
+                    count == 0 && sum.signum() == 0
                             ? NOTHING
                             : new RowValue(
                                     (double) Cell.score(Cell.start(member)),
@@ -55,10 +55,13 @@ record RowValue(@Nullable Double score, @Nullable String detail, String prefix, 
             return Stream.of(NOTHING);
         }
         Scoring scoring = Scoring.of(ranking, false);
-        return carried(scoring.type(), buckets.values()).flatMap(decisive -> {
-            long since = scoring.type().adds() ? sumReached(buckets.values()) : decisive.time();
+        return carried(aggregation, buckets.values()).flatMap(decisive -> {
+            Standings.TieBreak tieBreak = scoring.tieBreak();
+            long since = tieBreak != null
+                    ? tieBreak.rank(scoring.type().adds() ? secondSum(buckets.values()) : decisive.tieBreak())
+                    : scoring.type().adds() ? sumReached(buckets.values()) : decisive.time();
             RowValue bare =
-                    new RowValue(null, decisive.properties(), scoring.earliest() ? scoring.prefix(since) : "", 0);
+                    new RowValue(null, decisive.properties(), scoring.hasPrefixes() ? scoring.prefix(since) : "", 0);
             Long halfLife = scoring.halfLifeMillis();
             return halfLife != null
                     ? bare.faded(buckets, halfLife)
@@ -85,12 +88,19 @@ record RowValue(@Nullable Double score, @Nullable String detail, String prefix, 
     }
 
     /** The events whose properties the row may carry. All have the same time. */
-    private static Stream<Contribution> carried(Group.Type type, Collection<RowHistory.Bucket> buckets) {
-        Comparator<Contribution> order = RowHistory.order(type);
+    private static Stream<Contribution> carried(Aggregation aggregation, Collection<RowHistory.Bucket> buckets) {
+        Comparator<Contribution> order = RowHistory.order(aggregation);
         return buckets.stream()
                 .min(Comparator.comparing(bucket -> bucket.leaders().findFirst().orElseThrow(), order))
                 .orElseThrow()
                 .leaders();
+    }
+
+    private static @Nullable BigDecimal secondSum(Collection<RowHistory.Bucket> buckets) {
+        return buckets.stream()
+                .flatMap(bucket -> Stream.ofNullable(bucket.second()))
+                .reduce(BigDecimal::add)
+                .orElse(null);
     }
 
     /** The time of the newest amount other than 0, or else of the oldest event. */

@@ -4,15 +4,18 @@ import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.window.Closing;
 import dev.podium.events.Contribution;
 import dev.podium.events.Edge;
 import dev.podium.events.Event;
 import dev.podium.events.FanOut;
 import dev.podium.events.Readings;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the events of one table into their parts in the rows of some of its aggregations. */
@@ -24,6 +27,13 @@ final class TableRecount {
     private final List<EdgeReplay.Change> truncates = new ArrayList<>();
     private final List<EdgeReplay.Change> truncatesMeanwhile = new ArrayList<>();
     private final int[] counted;
+
+    /** By aggregation; null unless it closes. */
+    private final @Nullable Closing[] closings;
+
+    /** By aggregation: the edge that is being replayed has been counted for the times before this. */
+    private final long[] countedBefore;
+
     private final Removals removals;
     private final @Nullable String entity;
     private final SpillFiles<EdgeReplay.Change> changes;
@@ -37,6 +47,7 @@ final class TableRecount {
     TableRecount(
             Table table,
             List<Aggregation> aggregations,
+            Predicate<Aggregation> closes,
             @Nullable String entity,
             Removals removals,
             SpillFiles<EdgeReplay.Change> changes,
@@ -48,6 +59,10 @@ final class TableRecount {
         this.fanOut = new FanOut(table);
         this.counted =
                 aggregations.stream().mapToInt(table.aggregations()::indexOf).toArray();
+        this.closings = table.aggregations().stream()
+                .<@Nullable Closing>map(aggregation -> closes.test(aggregation) ? aggregation.closing() : null)
+                .toArray(Closing[]::new);
+        this.countedBefore = new long[closings.length];
         this.entity = entity == null ? null : Keys.escape(entity);
         this.removals = removals;
         this.changes = changes;
@@ -62,9 +77,10 @@ final class TableRecount {
         String edge = event.identity();
         if (edge == null) {
             noteSkips(event.edge());
-            forEachPart(
-                    event.edge(),
-                    meanwhile ? traces::markMoving : (aggregation, part) -> traces.count(aggregation, part, lane));
+            for (int i : counted) {
+                long firstOpen = firstOpen(i, arrival);
+                forEachPart(i, event.edge(), part -> count(i, part, lane, part.time() >= firstOpen, true, meanwhile));
+            }
         } else if (event.type() == Event.Type.TRUNCATE) {
             (meanwhile ? truncatesMeanwhile : truncates).add(EdgeReplay.Change.of(event, arrival, false, meanwhile));
         } else {
@@ -83,7 +99,9 @@ final class TableRecount {
                 countEdge();
                 identity = change.edge();
                 replay = new EdgeReplay(slots);
+                Arrays.fill(countedBefore, Long.MIN_VALUE);
             }
+            countClosedBy(change);
             markIf(change.meanwhile());
             replay.apply(change);
             markIf(change.meanwhile());
@@ -92,21 +110,76 @@ final class TableRecount {
         return neverInserted;
     }
 
-    /** The order of edges is unknown, so each would be a lane. Those that a row would show alike can share one. */
+    /** What has closed by the time of a change keeps the edge as it is before that change. */
+    private void countClosedBy(EdgeReplay.Change change) {
+        for (int i : counted) {
+            long from = countedBefore[i];
+            long to = firstOpen(i, change.arrival());
+            if (to > from) {
+                forEachPart(i, insertedEdge(), part -> {
+                    if (part.time() >= from && part.time() < to && !isTruncated(i, part.time())) {
+                        count(i, part, lane(i, part), true, false, false);
+                    }
+                });
+                countedBefore[i] = to;
+            }
+        }
+    }
+
     private void countEdge() {
         if (identity != null && !replay.wasInserted()) {
             neverInserted++;
         }
         markIf(truncatesMeanwhile.stream().anyMatch(replay::isEndedBy));
-        Edge edge = liveEdge();
-        noteSkips(edge);
-        forEachPart(
-                edge,
-                (aggregation, part) -> traces.count(
-                        aggregation,
-                        part,
-                        (aggregation.group().type() == Group.Type.LAST ? part.amount() + " " : "")
-                                + part.properties()));
+        Edge edge = insertedEdge();
+        boolean live = truncates.stream().noneMatch(replay::isEndedBy);
+        noteSkips(live ? edge : null);
+        for (int i : counted) {
+            forEachPart(
+                    i,
+                    edge,
+                    part -> count(
+                            i,
+                            part,
+                            lane(i, part),
+                            part.time() >= countedBefore[i] && !isTruncated(i, part.time()),
+                            live,
+                            false));
+        }
+    }
+
+    /** A part may count as its period closed, as things are now, or both. A rollup's adjustments are the difference. */
+    private void count(int index, Contribution part, String lane, boolean asClosed, boolean asNow, boolean meanwhile) {
+        Aggregation aggregation = table.aggregations().get(index);
+        if (meanwhile) {
+            mark(aggregation, part);
+            return;
+        }
+        if (asClosed) {
+            traces.count(aggregation, part, lane, false);
+        }
+        if (asClosed != asNow && aggregation.cells() != null) {
+            traces.count(aggregation, part.asAdjustment(), lane, asClosed);
+        }
+    }
+
+    /** The order of edges is unknown, so each would be a lane. Those that a row would show alike can share one. */
+    private String lane(int index, Contribution part) {
+        return (table.aggregations().get(index).group().type() == Group.Type.LAST
+                        ? part.amount() + " " + part.tieBreak() + " "
+                        : "")
+                + part.properties();
+    }
+
+    private long firstOpen(int index, InputPosition arrival) {
+        Closing closing = closings[index];
+        return closing == null ? Long.MIN_VALUE : closing.firstOpen(arrival.reached());
+    }
+
+    /** Whether a truncate has ended the edge before the period of a time closed. */
+    private boolean isTruncated(int index, long time) {
+        return truncates.stream()
+                .anyMatch(truncate -> firstOpen(index, truncate.arrival()) <= time && replay.isEndedBy(truncate));
     }
 
     private void noteSkips(@Nullable Edge edge) {
@@ -122,30 +195,34 @@ final class TableRecount {
 
     private void markIf(boolean meanwhile) {
         if (meanwhile) {
-            forEachPart(liveEdge(), traces::markMoving);
+            Edge edge = insertedEdge();
+            for (int i : counted) {
+                forEachPart(i, edge, part -> mark(table.aggregations().get(i), part));
+            }
         }
     }
 
-    private @Nullable Edge liveEdge() {
+    private void mark(Aggregation aggregation, Contribution part) {
+        traces.markMoving(aggregation, part);
+        if (aggregation.cells() != null && aggregation.closing() != null) {
+            traces.markMoving(aggregation, part.asAdjustment());
+        }
+    }
+
+    /** Whether or not a truncate has ended it. */
+    private @Nullable Edge insertedEdge() {
         @Nullable Object[] fields = replay.fields();
-        return fields == null || truncates.stream().anyMatch(replay::isEndedBy)
-                ? null
-                : fanOut.read(removals.withoutErasedElements(fields));
+        return fields == null ? null : fanOut.read(removals.withoutErasedElements(fields));
     }
 
-    private void forEachPart(@Nullable Edge edge, BiConsumer<Aggregation, Contribution> action) {
-        if (edge == null) {
-            return;
-        }
-        for (int i : counted) {
-            Aggregation aggregation = table.aggregations().get(i);
-            for (int place = 0; place < fanOut.parts(i, edge); place++) {
-                Edge element = fanOut.part(i, edge, place);
-                Contribution whole = fanOut.contribution(i, element);
-                Contribution part = whole == null ? null : removals.shown(aggregation, element, whole);
-                if (part != null && (entity == null || entity.equals(part.entity()))) {
-                    action.accept(aggregation, part);
-                }
+    private void forEachPart(int index, @Nullable Edge edge, Consumer<Contribution> action) {
+        for (int place = 0; edge != null && place < fanOut.parts(index, edge); place++) {
+            Edge element = fanOut.part(index, edge, place);
+            Contribution whole = fanOut.contribution(index, element);
+            Contribution part =
+                    whole == null ? null : removals.shown(table.aggregations().get(index), element, whole);
+            if (part != null && (entity == null || entity.equals(part.entity()))) {
+                action.accept(part);
             }
         }
     }

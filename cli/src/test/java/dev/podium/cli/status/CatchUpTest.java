@@ -99,6 +99,8 @@ class CatchUpTest {
                 backfill,
                 null,
                 null,
-                List.of());
+                List.of(),
+                false,
+                null);
     }
 }

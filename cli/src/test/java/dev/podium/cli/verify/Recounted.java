@@ -46,9 +46,7 @@ final class Recounted implements AutoCloseable {
                 ExpectedRows.distinct(aggregation, LongStream.of(now), exact).get(0);
         Map<RowName, RowHistory> rows = new HashMap<>();
         traces(aggregation)
-                .forEach(trace -> rows.computeIfAbsent(
-                                trace.row(),
-                                name -> new RowHistory(aggregation.group().type(), expectation))
+                .forEach(trace -> rows.computeIfAbsent(trace.row(), name -> new RowHistory(aggregation, expectation))
                         .add(trace.part()));
         return rows;
     }

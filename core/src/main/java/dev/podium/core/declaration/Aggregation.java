@@ -1,10 +1,12 @@
 package dev.podium.core.declaration;
 
 import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A declared ranking or rollup. Field names are spelled as {@link Fields#plain} gives them. */
@@ -39,6 +41,23 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     /** Null unless each row is a cell: one of these buckets, with the values of the splits. */
     default @Nullable Buckets cells() {
         return null;
+    }
+
+    /** Null unless it is one ranking for each bucket. */
+    default @Nullable Periods periods() {
+        return null;
+    }
+
+    /** Null unless it ever stops taking events for a stretch of time. */
+    @Nullable
+    Closing closing();
+
+    /** The fields that it reads as numbers. */
+    default List<String> numberFields() {
+        return Stream.concat(
+                        group().amountFields().stream(),
+                        Stream.ofNullable(standings().tieBreak()).map(Standings.TieBreak::field))
+                .toList();
     }
 
     /** What an event must pass to count. */

@@ -3,6 +3,7 @@ package dev.podium.core.declaration;
 import dev.podium.core.Limits;
 import dev.podium.core.Text;
 import dev.podium.core.window.Bound;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Grain;
 import dev.podium.core.window.Operator;
 import dev.podium.core.window.Refresh;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the rankings and rollups of one group. */
 final class AggregationsParser {
@@ -31,6 +33,7 @@ final class AggregationsParser {
                             "refreshAfterMillis",
                             "additionalProperties",
                             "shards",
+                            "periods",
                             "weight"),
                     StandingsParser.KEYS.stream())
             .toArray(String[]::new);
@@ -80,7 +83,7 @@ final class AggregationsParser {
         section.section("aggregations", "topk", "rollup").ifPresent(declared -> {
             declared.sections("topk", RANKING_KEYS)
                     .forEach(entry -> parser.entry(entry).ifPresent(aggregations::add));
-            declared.sections("rollup", "rollup", "entity", "retention", "safetyLagMillis", "shards")
+            declared.sections("rollup", "rollup", "entity", "retention", "safetyLagMillis", "close", "shards")
                     .forEach(rollup -> parser.rollup(rollup).ifPresent(aggregations::add));
         });
         if (section.has("ttl") && (!section.has("topk") || parser.group.bucket() == null)) {
@@ -94,6 +97,7 @@ final class AggregationsParser {
     }
 
     private RankingDeclaration shorthand(String name) {
+        refuseSeasons(section, "topk on a group", "declare the ranking under aggregations, with periods");
         BucketField bucket = group.bucket();
         long ttl = section.integer("ttl", 1, Long.MAX_VALUE).orElse(Long.MAX_VALUE);
         Ranges ranges = Ranges.NONE;
@@ -131,6 +135,7 @@ final class AggregationsParser {
                 1,
                 BigDecimal.ONE,
                 Standings.PLAIN,
+                null,
                 false);
     }
 
@@ -139,6 +144,10 @@ final class AggregationsParser {
             return FeederParser.parse(
                     declared,
                     ranking(declared, new AggregationId(Kind.TOPK, database, table, declared.required("into"))));
+        }
+        if (!declared.has("periods")) {
+            refuseSeasons(
+                    declared, "a ranking without periods", "add periods: {}, and read a season by its name or as now");
         }
         return Optional.of(listed(declared, ranking(declared, id(declared, Kind.TOPK, declared.required("topk")))));
     }
@@ -182,6 +191,7 @@ final class AggregationsParser {
                 shards(declared, entity),
                 weight(declared),
                 StandingsParser.parse(declared, group, ranges.window()),
+                Periods.parse(declared, group.bucket(), ranges).orElse(null),
                 false);
     }
 
@@ -217,13 +227,42 @@ final class AggregationsParser {
                 declared.length("retention").orElse(null),
                 declared.integer("safetyLagMillis", 0, Duration.ofDays(366).toMillis())
                         .orElse(DEFAULT_SAFETY_LAG_MILLIS),
+                closing(declared),
                 shards(declared, entity));
         if (group.bucket() == null) {
             declared.error(
                     "a rollup needs a field with a bucket in its group, usually with the format \"yyyy-MM-dd HH\"");
             return Optional.empty();
         }
+        refuseSeasons(declared, "a rollup", "give the rollup a group with hourly buckets, and query a season's range");
         return Optional.of(rollup);
+    }
+
+    private @Nullable Closing closing(Section rollup) {
+        Section close = rollup.section("close", "every", "after").orElse(null);
+        BucketField bucket = group.bucket();
+        if (close == null || bucket == null) {
+            return null;
+        }
+        Stream.of("every", "after")
+                .filter(key -> !close.has(key))
+                .forEach(key -> close.error(Text.quoted(key) + " is missing"));
+        Grain own = bucket.format().grain();
+        Grain every = close.choice("every", own);
+        if (!own.makesUp().contains(every)) {
+            close.error("every is " + every.word() + ", but " + own.word() + " buckets make up only "
+                    + Explanation.listed(own.makesUp().stream().map(Grain::word).toList()));
+        }
+        return new Closing(
+                bucket.buckets().makingUp(every),
+                close.delay("after").orElse(Duration.ZERO).toMillis());
+    }
+
+    private void refuseSeasons(Section declared, String what, String wayOut) {
+        BucketField bucket = group.bucket();
+        if (bucket != null && bucket.buckets().hasSeasons()) {
+            declared.error(what + " cannot use a bucket with seasons; " + wayOut);
+        }
     }
 
     private String entity(Section declared) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The field that holds an event's time, and how it is read and cut into buckets.
  *
  * @param name what {@code ranges} calls the bucket
+ * @param format that of days, if it has seasons
  * @param unit of numeric times
  * @param pattern of text times that are not ISO
  * @param writtenIn the zone of times that name none, numbers included; null if it is not declared
@@ -19,7 +20,7 @@ public record BucketField(
         String field,
         String name,
         BucketFormat format,
-        ZoneId zone,
+        Buckets buckets,
         Unit unit,
         @Nullable TimePattern pattern,
         @Nullable ZoneId writtenIn) {
@@ -43,20 +44,21 @@ public record BucketField(
         }
     }
 
-    public Buckets buckets() {
-        return new Buckets(format.grain(), zone);
+    public ZoneId zone() {
+        return buckets.zone();
     }
 
     /** Whether its zone ever differs from UTC. */
     public boolean isLocal() {
-        return !zone.normalized().equals(ZoneOffset.UTC);
+        return !zone().normalized().equals(ZoneOffset.UTC);
     }
 
     public BucketField withoutWrittenIn() {
-        return new BucketField(field, name, format, zone, unit, pattern, null);
+        return new BucketField(field, name, format, buckets, unit, pattern, null);
     }
 
     public String writtenInHint() {
-        return "give the bucket writtenIn: " + zone + " if the column holds that zone's local time, or writtenIn: UTC";
+        return "give the bucket writtenIn: " + zone()
+                + " if the column holds that zone's local time, or writtenIn: UTC";
     }
 }

@@ -2,6 +2,9 @@ package dev.podium.core.declaration;
 
 import dev.podium.core.Text;
 import dev.podium.core.window.BucketFormat;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
+import dev.podium.core.window.StartsAt;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Optional;
@@ -20,14 +23,30 @@ final class BucketParser {
 
     /** Where the bucket has errors, days in UTC stand in, so that the group's ranges can still be checked. */
     static Optional<BucketField> parse(Section field, String fieldName) {
-        return field.section("bucket", "type", "name", "unit", "timezone", "writtenIn", "format", "pattern")
+        return field.section(
+                        "bucket",
+                        "type",
+                        "name",
+                        "unit",
+                        "timezone",
+                        "writtenIn",
+                        "format",
+                        "pattern",
+                        "startsAt",
+                        "seasons")
                 .map(bucket -> {
                     bucket.choice("type", Type.DATE);
+                    BucketFormat format = format(bucket);
+                    ZoneId zone = zone(bucket, "timezone");
                     return new BucketField(
                             fieldName,
                             bucket.text("name").orElse(fieldName),
-                            format(bucket),
-                            zone(bucket, "timezone"),
+                            format,
+                            new Buckets(
+                                    format.grain(),
+                                    zone,
+                                    startsAt(bucket, format.grain()),
+                                    SeasonsParser.parse(bucket, zone)),
                             bucket.choice("unit", BucketField.Unit.MILLISECOND),
                             pattern(bucket),
                             bucket.has("writtenIn") ? zone(bucket, "writtenIn") : null);
@@ -35,7 +54,7 @@ final class BucketParser {
     }
 
     private static BucketFormat format(Section bucket) {
-        String pattern = bucket.required("format");
+        String pattern = bucket.has("seasons") ? DAYS : bucket.required("format");
         Optional<BucketFormat> format = BucketFormat.of(pattern);
         if (format.isEmpty() && !pattern.isEmpty()) {
             bucket.error("format " + Text.quoted(pattern)
@@ -43,6 +62,24 @@ final class BucketParser {
                     + " yyyy-MM-dd HH:mm or yyyy-MM-dd HH:mm:ss (how events write their times is \"pattern\")");
         }
         return format.or(() -> BucketFormat.of(DAYS)).orElseThrow();
+    }
+
+    private static StartsAt startsAt(Section bucket, Grain grain) {
+        String text = bucket.text("startsAt").orElse(null);
+        Optional<StartsAt> start = text == null ? Optional.of(StartsAt.USUAL) : StartsAt.parse(text, grain);
+        if (text != null && start.isEmpty() && !bucket.has("seasons")) {
+            bucket.error("startsAt " + Text.quoted(text)
+                    + switch (grain) {
+                        case DAY -> " must be a time such as \"04:00\", since the format is of days";
+                        case WEEK ->
+                            " must be a day and a time such as \"TUESDAY 17:00\", since the format is of weeks";
+                        case MONTH ->
+                            " must be a day from 1 to 28 and a time, such as \"15 00:00\", since the format is of months";
+                        default ->
+                            " is for days, weeks and months, and the format is of " + grain.word() + "s; leave it out";
+                    });
+        }
+        return start.orElse(StartsAt.USUAL);
     }
 
     private static ZoneId zone(Section bucket, String key) {

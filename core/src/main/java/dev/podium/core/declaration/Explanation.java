@@ -7,9 +7,12 @@ import dev.podium.core.Text;
 import dev.podium.core.window.Bound;
 import dev.podium.core.window.BucketFormat;
 import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Grain;
 import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Season;
 import dev.podium.core.window.Span;
+import dev.podium.core.window.StartsAt;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -68,15 +71,25 @@ public final class Explanation {
     }
 
     private static void explain(RankingDeclaration ranking, List<String> sentences) {
-        Window window = ranking.window();
+        Window window = ranking.ranges().window();
+        Periods periods = ranking.periods();
         boolean bounded = ranking.ranges().filters().stream().anyMatch(Ranges.Predicate::onBucket);
         sentences.add(scope(ranking) + ", ranks " + ranking.dimension() + " by " + measure(ranking) + splits(ranking)
-                + (window != null ? ", over " + extent(window) : bounded ? "" : ", over all time") + ".");
+                + (periods != null
+                        ? ", in each " + period(periods.names().buckets())
+                        : window != null ? ", over " + extent(window) : bounded ? "" : ", over all time")
+                + ".");
         if (!ranking.ranges().filters().isEmpty()) {
             sentences.add("An event counts if " + filters(ranking.ranges().filters()) + ".");
         }
-        sentences.add(
-                window == null ? "An event never leaves." : example(window, exampleTime(ranking, window.buckets())));
+        if (periods != null) {
+            explain(periods, sentences);
+        } else {
+            sentences.add(
+                    window == null
+                            ? "An event never leaves."
+                            : example(window, exampleTime(ranking, window.buckets())));
+        }
         if (ranking.refresh() instanceof Refresh.Delayed delayed) {
             sentences.add("Redis shows the leaving " + Lengths.format(Duration.ofMillis(delayed.millis()))
                     + " after the bucket's end, or sooner at the row's next event or a sweep.");
@@ -90,6 +103,39 @@ public final class Explanation {
                             ? " from the first event that had that amount."
                             : " from its newest event."));
         }
+    }
+
+    private static void explain(Periods periods, List<String> sentences) {
+        Buckets buckets = periods.names().buckets();
+        Duration retention = periods.retention();
+        Duration closeAfter = periods.closeAfter();
+        if (buckets.hasSeasons()) {
+            sentences.add("An event counts in "
+                    + buckets.seasons().stream().map(Explanation::season).collect(joining(", in ")) + ", or nowhere.");
+        }
+        sentences.add("A period is kept for "
+                + (retention == null ? "ever." : Lengths.format(retention) + " after its end."));
+        if (closeAfter != null) {
+            sentences.add("It is final " + Lengths.format(closeAfter)
+                    + " after its end: what reaches Kafka later changes nothing in it.");
+        }
+    }
+
+    static String season(Season season) {
+        return season.name() + " from " + Instant.ofEpochMilli(season.from()) + " to "
+                + Instant.ofEpochMilli(season.to());
+    }
+
+    private static String period(Buckets buckets) {
+        return buckets.hasSeasons() ? "season" : buckets.grain().word() + " (" + calendar(buckets) + ")";
+    }
+
+    /** The zone, and the start if that is unusual. */
+    static String calendar(Buckets buckets) {
+        return buckets.zone()
+                + (buckets.startsAt().equals(StartsAt.USUAL)
+                        ? ""
+                        : ", from " + buckets.startsAt().format(buckets.grain()));
     }
 
     private static void explain(Standings standings, Group group, List<String> sentences) {
@@ -117,6 +163,17 @@ public final class Explanation {
                                     ? "A tie goes to the row whose newest amount other than 0 is older."
                                     : "A tie goes to the row whose newest event is older.");
         }
+        Standings.TieBreak tieBreak = standings.tieBreak();
+        if (tieBreak != null) {
+            sentences.add("A tie goes to the row with the " + (tieBreak.ascending() ? "lesser " : "greater ")
+                    + (group.type().adds()
+                            ? "sum of " + tieBreak.field()
+                            : tieBreak.field() + " in the event that holds its metric")
+                    + ".");
+        }
+        if (standings.shared()) {
+            sentences.add("Rows with equal metrics share a place.");
+        }
         if (standings.keep() != null) {
             sentences.add("Redis holds the first " + (standings.keep() == 1 ? "row" : standings.keep() + " rows")
                     + ", and reads end there.");
@@ -128,11 +185,17 @@ public final class Explanation {
         sentences.add(scope(rollup) + ", keeps " + rollup.group().inWords() + " per "
                 + listed(Stream.concat(Stream.of(rollup.buckets().grain().word()), rollup.splits().stream())
                         .toList())
-                + " (" + rollup.buckets().zone() + ").");
+                + " (" + calendar(rollup.buckets()) + ").");
         sentences.add(
                 retention == null
                         ? "A bucket is kept for ever."
                         : "A bucket is kept for " + Lengths.format(retention) + " after its end.");
+        Closing closing = rollup.closing();
+        if (closing != null) {
+            sentences.add("Each " + closing.stretches().grain().word() + " is final "
+                    + Lengths.format(Duration.ofMillis(closing.afterMillis()))
+                    + " after its end: what reaches Kafka later is kept apart, as adjustments.");
+        }
     }
 
     private static String scope(Aggregation aggregation) {
@@ -183,7 +246,7 @@ public final class Explanation {
         String extent = !wholeBuckets
                 ? "each " + grain + " that " + conditions
                 : size == 1 ? "the current " + grain : "the last " + size + " " + grain + "s";
-        return extent + " (" + buckets.zone() + ")";
+        return extent + " (" + calendar(buckets) + ")";
     }
 
     /** A time that passes the literal bounds on the bucket, where one is found near them. */
@@ -194,7 +257,7 @@ public final class Explanation {
                 .map(filter -> new Window.Condition(
                         filter.comparison(),
                         filter.operands().stream()
-                                .flatMapToLong(operand -> format.parse(operand.toString(), buckets.zone()).stream())
+                                .flatMapToLong(operand -> format.parse(operand.toString(), buckets).stream())
                                 .<Bound>mapToObj(Bound.Fixed::new)
                                 .toList()))
                 .toList();

@@ -1,6 +1,7 @@
 package dev.podium.core.declaration;
 
 import dev.podium.core.Text;
+import dev.podium.core.window.Buckets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 final class FeederParser {
     /** What a feeder takes from its ranking. */
     private static final List<String> INHERITED = Stream.concat(
-                    Stream.of("topk", "rank", "refreshAfterMillis", "additionalProperties", "shards"),
+                    Stream.of("topk", "rank", "refreshAfterMillis", "additionalProperties", "shards", "periods"),
                     StandingsParser.KEYS.stream())
             .toList();
 
@@ -63,6 +64,7 @@ final class FeederParser {
                 ranking.shards(),
                 own.weight(),
                 ranking.standings(),
+                ranking.periods(),
                 true);
     }
 
@@ -119,14 +121,14 @@ final class FeederParser {
         }
         if (mine == null || theirs == null) {
             if (ranking.window() != null
+                    || ranking.periods() != null
                     || !bounds.isEmpty()
                     || ranking.standings().earliest()) {
                 mismatch("goes by the times of events, so this group needs a field with a bucket");
             }
             return own.ranges();
         }
-        if (mine.format().grain() != theirs.format().grain()
-                || !mine.zone().normalized().equals(theirs.zone().normalized())) {
+        if (!mine.buckets().cutsLike(theirs.buckets())) {
             mismatch("has " + buckets(theirs) + ", and this group " + buckets(mine));
         } else if (!bounds.isEmpty()
                 && !mine.format().toString().equals(theirs.format().toString())) {
@@ -135,11 +137,18 @@ final class FeederParser {
         return new Ranges(
                 Stream.concat(own.ranges().filters().stream(), bounds.stream().map(bound -> bound.on(mine.field())))
                         .toList(),
-                ranking.window());
+                ranking.ranges().window());
     }
 
     private static String buckets(BucketField bucket) {
-        return bucket.format().grain().word() + " buckets in " + bucket.zone();
+        Buckets buckets = bucket.buckets();
+        return (buckets.hasSeasons()
+                        ? "the seasons "
+                                + buckets.seasons().stream()
+                                        .map(Explanation::season)
+                                        .toList()
+                        : buckets.grain().word() + " buckets")
+                + " in " + Explanation.calendar(buckets);
     }
 
     private void mismatch(String how) {

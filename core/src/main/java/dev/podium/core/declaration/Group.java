@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the aggregations of one group share.
  *
- * @param factors the fields whose product is an event's amount; none for {@code COUNT} and {@code DISTINCT}
+ * @param amount of an event
  * @param distinct the field whose different values {@code DISTINCT} counts; else null
  * @param fields the declared fields other than the bucket's
  * @param unnest the array whose elements count as events of their own; else null
  */
 public record Group(
         Type type,
-        List<String> factors,
+        Amount amount,
         @Nullable String distinct,
         List<String> fields,
         @Nullable BucketField bucket,
@@ -59,12 +59,16 @@ public record Group(
 
     /** Those that {@code valueField} names. */
     public List<String> valueFields() {
-        return distinct == null ? factors : List.of(distinct);
+        return distinct == null ? amountFields() : List.of(distinct);
+    }
+
+    public List<String> amountFields() {
+        return amount.fields().map(Amount.Field::name).toList();
     }
 
     /** Such as "the sum of price * quantity". */
     String inWords() {
-        return type.words.formatted(String.join(" * ", valueFields()));
+        return type.words.formatted(distinct == null ? amount.toString() : distinct);
     }
 
     List<String> fieldsOtherThan(String... names) {

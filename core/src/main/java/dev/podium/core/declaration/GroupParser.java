@@ -2,7 +2,6 @@ package dev.podium.core.declaration;
 
 import dev.podium.core.Text;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +9,6 @@ import java.util.Set;
 
 /** Reads and checks what the aggregations of a group share: the amount, the fields and the bucket. */
 final class GroupParser {
-    /** With this many factors of 38 digits, a sum still fits the double that Redis keeps as a score. */
-    private static final int MOST_FACTORS = 7;
 
     private GroupParser() {}
 
@@ -34,38 +31,37 @@ final class GroupParser {
             }
         }
         Group.Type type = section.choice("type", Group.Type.COUNT);
-        List<String> factors = factors(section, type);
+        Amount amount = amount(section, type);
         String unnest = section.text("unnest").map(Fields::plain).orElse(null);
         if (type != Group.Type.DISTINCT) {
-            return new Group(type, factors, null, List.copyOf(fields), bucket, unnest);
+            return new Group(type, amount, null, List.copyOf(fields), bucket, unnest);
         }
-        if (factors.size() > 1) {
+        String distinct = amount instanceof Amount.Field field && field.fallback() == null ? field.name() : "";
+        if (distinct.isEmpty() && !amount.equals(Amount.ONE)) {
             section.error("valueField must be one field, since DISTINCT compares its values as text");
         }
-        return new Group(type, List.of(), factors.get(0), List.copyOf(fields), bucket, unnest);
+        return new Group(type, Amount.ONE, distinct, List.copyOf(fields), bucket, unnest);
     }
 
-    private static List<String> factors(Section section, Group.Type type) {
+    private static Amount amount(Section section, Group.Type type) {
         if (type == Group.Type.COUNT) {
             if (section.has("valueField")) {
                 section.note("valueField has no effect, since type is COUNT; SUM adds it up");
             }
-            return List.of();
+            return Amount.ONE;
         }
-        String product = section.required("valueField");
-        List<String> factors = Arrays.stream(product.split("(?<!\\[)\\*", -1))
-                .map(name -> Fields.plain(name.strip()))
-                .toList();
-        if (!product.isEmpty()
-                && (factors.size() > MOST_FACTORS || !factors.stream().allMatch(GroupParser::isField))) {
-            section.error("valueField " + Text.quoted(product) + " must be a field, or a product of up to "
-                    + MOST_FACTORS + " fields such as \"price * quantity\"");
+        String text = section.required("valueField");
+        try {
+            Amount amount = text.isEmpty() ? Amount.ONE : AmountParser.parse(text);
+            amount.fields()
+                    .filter(field -> type != Group.Type.DISTINCT && field.name().matches("(?s).*[-+/].*"))
+                    .forEach(field -> section.note("valueField reads " + Text.quoted(field.name())
+                            + " as one field's name; to add or subtract, put spaces around + and -"));
+            return amount;
+        } catch (IllegalArgumentException wrong) {
+            section.error("valueField " + Text.quoted(text)
+                    + " is no amount such as \"price * quantity - coalesce(discount, 0)\": " + wrong.getMessage());
+            return Amount.ONE;
         }
-        return factors;
-    }
-
-    /** A number, or other arithmetic, would be taken for a field that no event has. */
-    private static boolean isField(String factor) {
-        return !factor.matches("(?s)[0-9.+-]*|.* [-+/] .*");
     }
 }

@@ -24,6 +24,9 @@ final class Lengths {
     /** In the largest unit up to days that divides it. */
     static String format(Duration length) {
         long millis = length.toMillis();
+        if (millis == 0) {
+            return "0s";
+        }
         return Stream.of(Grain.DAY, Grain.HOUR, Grain.MINUTE, Grain.SECOND)
                 .filter(unit -> millis % unit.millis() == 0)
                 .findFirst()

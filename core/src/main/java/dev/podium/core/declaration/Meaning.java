@@ -5,10 +5,16 @@ import static java.util.stream.Collectors.joining;
 import dev.podium.core.Json;
 import dev.podium.core.Text;
 import dev.podium.core.window.Bound;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Operator;
 import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Season;
+import dev.podium.core.window.StartsAt;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +24,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything about an aggregation that its state depends on, by declaration key.
@@ -25,6 +32,8 @@ import java.util.stream.Stream;
  * <p>The job stores these texts and compares them after a restore, so their spelling is part of the state's format.
  */
 public final class Meaning {
+    private static final String SEASONS = "bucket.seasons";
+
     private Meaning() {}
 
     /** Of a ranking or rollup, with all that is added {@code into} it. The order of the declarations does not matter. */
@@ -65,9 +74,7 @@ public final class Meaning {
                 aggregation.group().type().adds()
                         ? ""
                         : aggregation.group().type().name());
-        meaning.put(
-                "valueField",
-                aggregation.group().valueFields().stream().sorted().collect(joining(" * ")));
+        meaning.put("valueField", valueField(aggregation.group()));
         meaning.put("unnest", Objects.toString(table.array(aggregation.group()), ""));
         meaning.put("schema.deleteWhen", ranges(new Ranges(table.schema().deleteWhen(), null)));
         meaning.put("schema.updateWhen", ranges(new Ranges(table.schema().updateWhen(), null)));
@@ -83,7 +90,15 @@ public final class Meaning {
         BucketField bucket = aggregation.group().bucket();
         if (bucket != null) {
             meaning.put("bucket.field", bucket.field());
-            meaning.put("bucket.format", bucket.format().grain().word());
+            Buckets buckets = bucket.buckets();
+            meaning.put(
+                    "bucket.format", buckets.hasSeasons() ? "" : buckets.grain().word());
+            meaning.put(
+                    "bucket.startsAt",
+                    buckets.startsAt().equals(StartsAt.USUAL)
+                            ? ""
+                            : buckets.startsAt().format(buckets.grain()));
+            meaning.put(SEASONS, buckets.hasSeasons() ? Json.write(buckets.seasons()) : "");
             meaning.put("bucket.timezone", bucket.zone().normalized().getId());
             meaning.put("bucket.writtenIn", table.storedWrittenIn(bucket));
             meaning.put("bucket.unit", bucket.unit().name());
@@ -98,7 +113,13 @@ public final class Meaning {
                     ranking.weight().compareTo(BigDecimal.ONE) == 0
                             ? ""
                             : ranking.weight().toPlainString());
-            meaning.put("ties", standings.earliest() ? "EARLIEST" : "");
+            Standings.TieBreak tieBreak = standings.tieBreak();
+            meaning.put(
+                    "ties",
+                    tieBreak != null
+                            ? "by " + tieBreak.field() + (tieBreak.ascending() ? " ASC" : " DESC")
+                            : standings.earliest() ? "EARLIEST" : "");
+            putPeriods(ranking.periods(), meaning);
             meaning.put("halfLife", standings.halfLife() == null ? "" : Lengths.format(standings.halfLife()));
             meaning.put("ranges", ranges(ranking.ranges()));
             meaning.put("additionalProperties", ranking.properties().isEmpty() ? "" : Json.write(ranking.properties()));
@@ -110,8 +131,52 @@ public final class Meaning {
         } else if (aggregation instanceof RollupDeclaration rollup && rollup.retention() != null) {
             meaning.put("retention", Lengths.format(rollup.retention()));
         }
+        Closing closing = aggregation.closing();
+        if (closing != null) {
+            String after = Lengths.format(Duration.ofMillis(closing.afterMillis()));
+            meaning.put(
+                    aggregation.periods() == null ? "close" : "periods.closeAfter",
+                    aggregation.periods() == null
+                            ? "every " + closing.stretches().grain().word() + " after " + after
+                            : after);
+        }
         meaning.values().removeIf(String::isEmpty);
         return meaning;
+    }
+
+    private static String valueField(Group group) {
+        return group.amount().isProduct() || group.amount().equals(Amount.ONE)
+                ? group.valueFields().stream().sorted().collect(joining(" * "))
+                : group.amount().toString();
+    }
+
+    private static void putPeriods(@Nullable Periods periods, Map<String, String> meaning) {
+        if (periods != null) {
+            Buckets buckets = periods.names().buckets();
+            Duration retention = periods.retention();
+            // The format names the periods, in their keys.
+            meaning.put(
+                    "periods",
+                    buckets.grain().followsCalendar() && !buckets.hasSeasons()
+                            ? "named " + periods.names().format()
+                            : "set");
+            meaning.put("periods.retention", retention == null ? "" : Lengths.format(retention));
+        }
+    }
+
+    /** The same, less all that its seasons say of the time after an instant. State that has no later event suits any that is equal in this. */
+    public static Map<String, String> upTo(long instant, Map<String, String> meaning) {
+        Map<String, String> past = new TreeMap<>(meaning);
+        past.replaceAll((key, value) -> !key.endsWith(SEASONS)
+                ? value
+                : Stream.of(Json.read(value, Season[].class))
+                        .filter(season -> season.from() <= instant)
+                        .map(season -> season.to() <= instant
+                                ? Explanation.season(season)
+                                : season.name() + " from " + Instant.ofEpochMilli(season.from()))
+                        .toList()
+                        .toString());
+        return past;
     }
 
     private static void putTidying(Table table, Aggregation aggregation, Map<String, String> meaning) {

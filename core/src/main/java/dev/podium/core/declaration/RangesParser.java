@@ -99,6 +99,11 @@ final class RangesParser {
     }
 
     private void addOnBucket(BucketField on, Operator comparison, List<String> values, boolean slides) {
+        if (on.buckets().hasSeasons()) {
+            errors.accept(
+                    "ranges cannot bound a bucket with seasons; give the ranking periods, and read a season by its name or as now");
+            return;
+        }
         if (slides) {
             List<Bound> bounds =
                     values.stream().flatMap(value -> bound(on, value).stream()).toList();
@@ -115,7 +120,7 @@ final class RangesParser {
     private Optional<Bound> bound(BucketField on, String text) {
         Matcher relative = RELATIVE.matcher(text);
         if (!relative.matches()) {
-            OptionalLong literal = on.format().parse(text, on.zone());
+            OptionalLong literal = on.format().parse(text, on.buckets());
             if (literal.isEmpty()) {
                 errors.accept("ranges has the bound " + Text.quoted(text)
                         + "; a bound on the bucket is a literal in its format " + on.format()

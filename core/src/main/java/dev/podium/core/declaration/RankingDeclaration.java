@@ -1,5 +1,6 @@
 package dev.podium.core.declaration;
 
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
@@ -26,12 +27,18 @@ public record RankingDeclaration(
         int shards,
         BigDecimal weight,
         Standings standings,
+        @Nullable Periods periods,
         boolean feeder)
         implements Aggregation {
 
     @Override
     public @Nullable Window window() {
-        return ranges.window();
+        return periods == null ? ranges.window() : periods.window();
+    }
+
+    @Override
+    public @Nullable Closing closing() {
+        return periods == null ? null : periods.closing();
     }
 
     @Override
@@ -49,7 +56,7 @@ public record RankingDeclaration(
 
     @Override
     public List<String> fields() {
-        return Stream.of(nameFields(), group.measuredFields(), ranges.fields(), properties)
+        return Stream.of(nameFields(), group.measuredFields(), ranges.fields(), properties, numberFields())
                 .flatMap(List::stream)
                 .map(Fields::plain)
                 .distinct()

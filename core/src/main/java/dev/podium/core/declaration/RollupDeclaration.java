@@ -3,6 +3,7 @@ package dev.podium.core.declaration;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
@@ -19,10 +20,11 @@ public record RollupDeclaration(
         List<String> splits,
         @Nullable Duration retention,
         long safetyLagMillis,
+        @Nullable Closing closing,
         int shards)
         implements Aggregation {
 
-    private static final Standings EVERY_CELL = new Standings(false, false, true, 1, null, null);
+    private static final Standings EVERY_CELL = new Standings(false, false, null, false, true, 1, null, null);
 
     public Buckets buckets() {
         return requireNonNull(group.bucket()).buckets();

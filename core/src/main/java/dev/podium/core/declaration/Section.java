@@ -171,6 +171,15 @@ final class Section {
                 .flatMap(value -> Lengths.parse(value.asText()));
     }
 
+    /** A length of time that may be 0. */
+    Optional<Duration> delay(String key) {
+        return node.path(key).asText().matches("0[smhdw]?") ? Optional.of(Duration.ZERO) : length(key);
+    }
+
+    boolean isObject(String key) {
+        return node.path(key).isObject();
+    }
+
     /** A constant of the fallback's enum, in either case. */
     <E extends Enum<E>> E choice(String key, E fallback) {
         List<E> choices = List.of(fallback.getDeclaringClass().getEnumConstants());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the keys of a ranking that make its {@link Standings}. */
 final class StandingsParser {
-    static final List<String> KEYS = List.of("order", "ties", "zero", "minCount", "halfLife", "keep");
+    static final List<String> KEYS = List.of("order", "ties", "places", "zero", "minCount", "halfLife", "keep");
 
     /** With a shorter one, a score would have too few digits left for the metric. */
     private static final Duration LEAST_HALF_LIFE = Duration.ofMinutes(1);
@@ -28,6 +28,11 @@ final class StandingsParser {
         EARLIEST
     }
 
+    private enum Places {
+        DISTINCT,
+        SHARED
+    }
+
     private enum Zero {
         SHOW,
         HIDE
@@ -36,7 +41,12 @@ final class StandingsParser {
     private StandingsParser() {}
 
     static Standings parse(Section section, Group group, @Nullable Window window) {
-        boolean earliest = section.choice("ties", Ties.VALUE) == Ties.EARLIEST;
+        boolean byField = section.isObject("ties");
+        boolean earliest = !byField && section.choice("ties", Ties.VALUE) == Ties.EARLIEST;
+        boolean shared = section.choice("places", Places.DISTINCT) == Places.SHARED;
+        if (shared && (earliest || byField)) {
+            section.error("places: SHARED cannot stand beside ties, which gives equal metrics an order; leave one out");
+        }
         if (earliest && group.bucket() == null) {
             section.error("ties: EARLIEST compares the times of events, so the group needs a field with a bucket");
         }
@@ -46,12 +56,24 @@ final class StandingsParser {
         return new Standings(
                 ascending,
                 earliest,
+                byField ? tieBreak(section, group) : null,
+                shared,
                 showsZero(section, group, ascending, halfLife.isPresent()),
                 section.integer("minCount", 1, Long.MAX_VALUE).orElse(1L),
                 halfLife.orElse(null),
                 section.integer("keep", 1, Integer.MAX_VALUE)
                         .map(Long::intValue)
                         .orElse(null));
+    }
+
+    private static Standings.TieBreak tieBreak(Section section, Group group) {
+        Section ties = section.section("ties", "by", "order").orElseThrow();
+        if (!group.type().adds() && !group.type().picks()) {
+            section.error("ties.by is for COUNT, SUM, MAX, MIN and LAST, and this group's type is " + group.type());
+        } else if (section.has("halfLife")) {
+            section.error("ties.by cannot stand beside halfLife, since its sum would not fade; leave one out");
+        }
+        return new Standings.TieBreak(Fields.plain(ties.required("by")), ties.choice("order", Order.DESC) == Order.ASC);
     }
 
     /** Where the least comes first, 0 is a score like any other, as par is in golf. */
@@ -72,9 +94,9 @@ final class StandingsParser {
             section.error("halfLife fades a COUNT or a SUM, and this group's type is " + group.type());
         } else if (halfLife.compareTo(LEAST_HALF_LIFE) < 0) {
             section.error("halfLife must be at least 1m");
-        } else if (span.isEmpty()) {
+        } else if (span.isEmpty() && !section.has("periods")) {
             section.error("halfLife needs a sliding window with both ends, such as ranges: \"hour:bt:now-71h,now\"");
-        } else if ((span.getAsLong() - 1) / halfLife.toMillis() >= MOST_HALF_LIVES) {
+        } else if ((span.orElse(1) - 1) / halfLife.toMillis() >= MOST_HALF_LIVES) {
             section.error(String.format(
                     Locale.ROOT,
                     "the window spans %s, and the limit is %,d times the halfLife; shorten the window",

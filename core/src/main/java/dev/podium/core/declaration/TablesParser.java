@@ -196,7 +196,7 @@ final class TablesParser {
         }
         for (Aggregation aggregation : table.aggregations()) {
             Window window = aggregation.window();
-            long reach = window == null || aggregation instanceof RollupDeclaration
+            long reach = window == null || aggregation instanceof RollupDeclaration || aggregation.periods() != null
                     ? 0
                     : window.reachMillis().orElse(0);
             if (retention != null && retention.toMillis() < reach) {

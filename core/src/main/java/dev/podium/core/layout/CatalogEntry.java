@@ -8,10 +8,13 @@ import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Explanation;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Periods;
 import dev.podium.core.declaration.RankingDeclaration;
 import dev.podium.core.declaration.RollupDeclaration;
 import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Grain;
+import dev.podium.core.window.StartsAt;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -31,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param dedupeFields the identity of the table's edges
  * @param description the declaration in words, a sentence an item
  * @param rollup null for a ranking
+ * @param periods null unless it is one ranking for each bucket
  * @param since for one added with {@code --from-now}: when, in epoch milliseconds
  */
 public record CatalogEntry(
@@ -48,8 +52,9 @@ public record CatalogEntry(
         @Nullable RollupTerms rollup,
         @Nullable Long since,
         Coverage coverage,
-        Scoring scoring) {
-    private static final int NEWEST_FORMAT = 2;
+        Scoring scoring,
+        @Nullable PeriodTerms periods) {
+    private static final int NEWEST_FORMAT = 3;
 
     public CatalogEntry {
         // Release 1 wrote neither.
@@ -59,9 +64,19 @@ public record CatalogEntry(
 
     /** How a rollup cuts and keeps time. A null retention means for ever. */
     public record RollupTerms(
-            Grain grain, String timezone, @Nullable Long retentionMillis, long safetyLagMillis) {
+            Grain grain,
+            String timezone,
+            @Nullable Long retentionMillis,
+            long safetyLagMillis,
+            StartsAt startsAt,
+            @Nullable Close close) {
+        public RollupTerms {
+            // Releases 1 and 2 wrote none.
+            startsAt = requireNonNullElse(startsAt, StartsAt.USUAL);
+        }
+
         public Buckets buckets() {
-            return new Buckets(grain, ZoneId.of(timezone));
+            return new Buckets(grain, ZoneId.of(timezone), startsAt, List.of());
         }
 
         /** Buckets before this instant are sealed. */
@@ -70,14 +85,20 @@ public record CatalogEntry(
         }
     }
 
-    /** Of one of {@link Declarations#aggregations}. */
+    /** A rollup's {@code close}. {@code closes} is false on a clock that closes nothing. */
+    public record Close(Grain every, long afterMillis, boolean closes) {}
+
+    /** Of one of {@link Declarations#aggregations}, on a clock that {@code closes} periods or not. */
     public static CatalogEntry of(
             Declarations declarations,
             Aggregation aggregation,
             String run,
             String job,
             boolean wallClock,
+            boolean closes,
             @Nullable Long since) {
+        Periods periods = aggregation.periods();
+        Closing closing = aggregation.closing();
         Scoring scoring = Scoring.PLAIN;
         String prefix = Keys.ROLLUP_PREFIX;
         String dimension = null;
@@ -94,10 +115,14 @@ public record CatalogEntry(
                     rollup.buckets().grain(),
                     rollup.buckets().zone().getId(),
                     retention == null ? null : retention.toMillis(),
-                    rollup.safetyLagMillis());
+                    rollup.safetyLagMillis(),
+                    rollup.buckets().startsAt(),
+                    closing == null ? null : new Close(closing.stretches().grain(), closing.afterMillis(), closes));
         }
+        boolean needsThird =
+                periods != null || closing != null || (terms != null && !terms.startsAt.equals(StartsAt.USUAL));
         return new CatalogEntry(
-                scoring.format(),
+                needsThird ? 3 : scoring.format(),
                 aggregation.id(),
                 run,
                 job,
@@ -111,7 +136,8 @@ public record CatalogEntry(
                 terms,
                 since,
                 Coverage.WHOLE_TOPIC,
-                scoring);
+                scoring,
+                periods == null ? null : PeriodTerms.of(periods, wallClock, closes));
     }
 
     /** Throws {@link NewerFormatException} if a later release wrote it in a format that this one cannot read. */
@@ -161,7 +187,8 @@ public record CatalogEntry(
                 rollup,
                 since,
                 otherCoverage,
-                scoring);
+                scoring,
+                periods);
     }
 
     public boolean global() {
@@ -192,7 +219,19 @@ public record CatalogEntry(
         return Keys.head(prefix, id);
     }
 
-    /** The sorted set of an entity. A rollup has no split values, and a global aggregation ignores the entity. */
+    /** The same of the sets beside them that count what {@code keep} leaves out, and then {@link #head}. */
+    public List<String> heads() {
+        return scoring.keep() == null ? List.of(head()) : List.of(Keys.BEYOND + head(), head());
+    }
+
+    /** Whether its job ever closes a period or a stretch. */
+    public boolean closes() {
+        return periods != null
+                ? periods.closeAfterMillis() != null
+                : rollup != null && rollup.close != null && rollup.close.closes;
+    }
+
+    /** The sorted set of an entity. A period follows the split values, of which a rollup has none, and a global aggregation ignores the entity. */
     public String key(String entityValue, List<String> splitValues) {
         List<String> parts = new ArrayList<>(splitValues.size() + 1);
         parts.add(global() ? Fields.GLOBAL : entityValue);

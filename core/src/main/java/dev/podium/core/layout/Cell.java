@@ -9,11 +9,13 @@ import java.util.Map;
  * One cell of a rollup: a bucket and a combination of dimension values.
  *
  * <p>Its member is {@code START|field|value|field|value...}, with the start in epoch seconds and the rest escaped as in
- * keys. Its entry in the hash is {@code SUM COUNT}, the sum as a plain decimal.
+ * keys. A cell of adjustments has {@code |late} after that. Its entry in the hash is {@code SUM COUNT}, the sum as a plain decimal.
  *
  * @param start of the bucket, in epoch milliseconds
  */
 public record Cell(long start, Map<String, String> dimensionValues) {
+
+    private static final String LATE = "|late";
 
     /** What a cell holds. */
     public record Totals(BigDecimal sum, long count) {
@@ -33,6 +35,15 @@ public record Cell(long start, Map<String, String> dimensionValues) {
             member.append('|').append(Keys.escape(fields.get(i))).append('|').append(Keys.escape(values.get(i)));
         }
         return member.toString();
+    }
+
+    /** The member of the cell that takes what reaches another after its close. */
+    public static String adjustments(String member) {
+        return member + LATE;
+    }
+
+    public static boolean isOfAdjustments(String member) {
+        return member.endsWith(LATE) && Keys.split(member).size() % 2 == 0;
     }
 
     /** The score of the cells of a bucket. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podium.core.Text;
+import dev.podium.core.declaration.AggregationId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipped those that none had the fields for, tombstones, and events of tables that are not declared
  * @param reasons how often each kind of rejection occurred
  * @param aggregations by their field in the catalog
+ * @param routing by the same fields
  * @param tables by their full names
  * @param warnings sentences on what the events call for in the declarations, by kind
  */
@@ -29,17 +31,27 @@ public record Counts(
         Map<String, Long> reasons,
         Map<String, Tally> aggregations,
         Map<String, Events> tables,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> warnings) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> warnings,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Routing> routing) {
     public static final Counts NONE = new Counts(0, 0, 0, Map.of(), Map.of());
 
     public Counts {
         tables = requireNonNullElse(tables, Map.of());
         warnings = requireNonNullElse(warnings, Map.of());
+        routing = requireNonNullElse(routing, Map.of());
     }
 
     public Counts(
             long counted, long skipped, long rejected, Map<String, Long> reasons, Map<String, Tally> aggregations) {
-        this(counted, skipped, rejected, reasons, aggregations, Map.of(), Map.of());
+        this(counted, skipped, rejected, reasons, aggregations, Map.of(), Map.of(), Map.of());
+    }
+
+    public static Counts of(Map<String, Routing> routing) {
+        return new Counts(0, 0, 0, Map.of(), Map.of(), Map.of(), Map.of(), routing);
+    }
+
+    public Routing routingOf(AggregationId id) {
+        return routing.getOrDefault(Keys.field(id), Routing.NONE);
     }
 
     /**
@@ -148,24 +160,27 @@ public record Counts(
                 merged(reasons, other.reasons, Long::sum),
                 merged(aggregations, other.aggregations, Tally::plus),
                 merged(tables, other.tables, Events::plus),
-                merged(warnings, other.warnings, (first, second) -> first));
+                merged(warnings, other.warnings, (first, second) -> first),
+                merged(routing, other.routing, Routing::plus));
     }
 
     /** With these warnings in place of its own. */
     public Counts with(Map<String, String> others) {
-        return new Counts(counted, skipped, rejected, reasons, aggregations, tables, others);
+        return new Counts(counted, skipped, rejected, reasons, aggregations, tables, others, routing);
     }
 
     /** Without the tallies of the aggregations that fail a test of their field in the catalog. */
     public Counts retaining(Predicate<String> fields) {
         Map<String, Tally> kept = new TreeMap<>(aggregations);
         kept.keySet().removeIf(fields.negate());
-        return new Counts(counted, skipped, rejected, reasons, kept, tables, warnings);
+        Map<String, Routing> routed = new TreeMap<>(routing);
+        routed.keySet().removeIf(fields.negate());
+        return new Counts(counted, skipped, rejected, reasons, kept, tables, warnings, routed);
     }
 
     /** Without the values that filters have turned away, which erasing could not reach. */
     public Counts withoutValues() {
-        return new Counts(counted, skipped, rejected, reasons, withoutValues(aggregations), tables, warnings);
+        return new Counts(counted, skipped, rejected, reasons, withoutValues(aggregations), tables, warnings, routing);
     }
 
     private static Map<String, Tally> withoutValues(Map<String, Tally> tallies) {

@@ -1,6 +1,7 @@
 package dev.podium.core.layout;
 
 import dev.podium.core.Text;
+import dev.podium.core.window.Closing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class Health {
         return flaws(Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
-    /** Those of a rollup's times from {@code from}, up to but without {@code to}. */
+    /** Those of a period, or of a rollup's times, from {@code from}, up to but without {@code to}. */
     public List<Flaw> flaws(long from, long to) {
         List<Flaw> flaws = new ArrayList<>();
         stale().ifPresent(message -> flaws.add(new Flaw(Flaw.Kind.STALE, message)));
@@ -72,6 +73,17 @@ public final class Health {
                 .mapToLong(gap -> gap.first() <= from ? from : terms.buckets().start(gap.first()))
                 .reduce(terms.watermark(asOf), Math::min);
         return watermark == Long.MIN_VALUE ? null : watermark;
+    }
+
+    /** Whether no event changes the times from {@code from}, up to but without {@code to}, any more, and Redis has them whole. */
+    public boolean isFinal(Closing closing, long from, long to) {
+        Long closed = progress == null ? null : progress.closedThrough();
+        return closed != null
+                && entry.closes()
+                && asOf() != null
+                && filling().isEmpty()
+                && to <= closing.firstOpen(closed)
+                && gaps(from, to).findAny().isEmpty();
     }
 
     private Stream<Gap> gaps(long from, long to) {

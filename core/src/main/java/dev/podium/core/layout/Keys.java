@@ -12,7 +12,8 @@ import java.util.StringJoiner;
  * <pre>
  * RANK:{database|table|topk|entity|split...}   sorted set: value, scored by metric
  *   ...:props                                  hash: value to its properties, as JSON
- *   ...:times                                  hash: value to what leads its member, under ties: EARLIEST; see Scoring
+ *   ...:times                                  hash: value to what leads its member, under ties; see Scoring
+ * podium:beyond:RANK:{...}                     sorted set: shard, scored by its rows that keep leaves out
  * podium:rollup:{database|table|rollup|entity} sorted set: cell, scored by its bucket's start in epoch seconds
  *   ...:props                                  hash: cell to its sum and count
  * podium:catalog                               hash: aggregation to its CatalogEntry
@@ -24,7 +25,7 @@ import java.util.StringJoiner;
  * podium:lease:RUN:{N}                         hash on each master: key group to the lease of its writer
  * </pre>
  *
- * The braces are a hash tag, so a sorted set and its hashes share a Cluster slot.
+ * A period is one more split. The braces are a hash tag, so a sorted set and its hashes share a Cluster slot.
  */
 public final class Keys {
     /** The version of everything under {@code podium:}, but for a {@link CatalogEntry}, which has its own. */
@@ -44,6 +45,9 @@ public final class Keys {
     public static final String WAITING = "podium:waiting";
     public static final String PROPERTIES_SUFFIX = ":props";
     public static final String TIMES_SUFFIX = ":times";
+    /** Leads the key of a ranking's sorted set. */
+    public static final String BEYOND = "podium:beyond:";
+
     static final String ROLLUP_PREFIX = "podium:rollup";
 
     private Keys() {}

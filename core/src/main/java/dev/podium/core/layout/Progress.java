@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param backfill null unless one is under way
  * @param erasure null unless one is under way
  * @param missing by an aggregation's field in the catalog, the gaps that have opened since its first count
+ * @param closedThrough what closes by then is final, unless it has a gap; null if nothing is
  * @param uncounted by the same field, a sentence on the events that have lately been rejected or skipped
  */
 public record Progress(
@@ -42,7 +43,8 @@ public record Progress(
         @Nullable Erasure erasure,
         @JsonAlias("gaps") Map<String, List<Gap>> missing,
         Map<String, String> uncounted,
-        Pace pace) {
+        Pace pace,
+        @Nullable Long closedThrough) {
     private static final long ASSUMED_INTERVAL_MILLIS = 30_000;
     private static final long USUAL_CHECKPOINT_WAIT_MILLIS = 20_000;
     private static final long GRACE_MILLIS = 15_000;

@@ -49,7 +49,7 @@ public sealed interface Bound {
             LocalDate first = buckets.date(bucket - 1).plusDays(1);
             LocalDate today = move(first, -amount);
             // Moving by months clips to a short month's last day, so moving back again can fall short.
-            return buckets.midnight(move(today, amount).isBefore(first) ? today.plusDays(1) : today);
+            return buckets.dayStart(move(today, amount).isBefore(first) ? today.plusDays(1) : today);
         }
 
         /** As {@code ranges} writes it. */

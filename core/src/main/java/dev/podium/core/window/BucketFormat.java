@@ -1,7 +1,7 @@
 package dev.podium.core.window;
 
+import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
@@ -15,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A bucket's {@code format}: it sets the grain, and is how literal bounds are written. */
 public final class BucketFormat {
@@ -66,16 +67,34 @@ public final class BucketFormat {
     }
 
     /** The bucket that a literal names, or empty if it is not in this format. */
-    public OptionalLong parse(String literal, ZoneId zone) {
+    public OptionalLong parse(String literal, Buckets buckets) {
         try {
-            long instant = LocalDateTime.parse(literal, formatter)
-                    .atZone(zone)
-                    .toInstant()
-                    .toEpochMilli();
-            return OptionalLong.of(new Buckets(grain, zone).start(instant));
+            LocalDateTime local = LocalDateTime.parse(literal, formatter);
+            return OptionalLong.of(
+                    grain.followsCalendar()
+                            ? buckets.dayStart(local.toLocalDate()
+                                    .plusDays(buckets.startsAt().days()))
+                            : buckets.start(
+                                    local.atZone(buckets.zone()).toInstant().toEpochMilli()));
         } catch (DateTimeParseException notInThisFormat) {
             return OptionalLong.empty();
         }
+    }
+
+    /** The literal of the day, week or month that has a date. */
+    String name(LocalDate date) {
+        // A bucket of the first days of year 1 may start before it, and a late one's year may have five digits.
+        return date.getYear() < 1 || date.getYear() > 9999 ? date.toString() : formatter.format(date);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BucketFormat format && pattern.equals(format.pattern);
+    }
+
+    @Override
+    public int hashCode() {
+        return pattern.hashCode();
     }
 
     @Override

@@ -40,7 +40,7 @@ public enum Grain {
         return millis;
     }
 
-    /** Whether buckets start at local midnight, and so vary in length. */
+    /** Whether buckets start at a local time of day, and so vary in length. */
     public boolean followsCalendar() {
         return compareTo(DAY) >= 0;
     }

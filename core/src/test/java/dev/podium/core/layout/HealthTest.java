@@ -26,7 +26,7 @@ class HealthTest {
                     aggregations: {rollup: [{rollup: usage, entity: user, safetyLagMillis: 0}]}
             """);
     private static final CatalogEntry USAGE =
-            CatalogEntry.of(SHOP, SHOP.aggregations().get(0), "run", "shop", true, null);
+            CatalogEntry.of(SHOP, SHOP.aggregations().get(0), "run", "shop", true, true, null);
     private static final String FIELD = Keys.field(USAGE.id());
     private static final Progress.Pace KEEPING_UP = new Progress.Pace(false, 0L, false);
 
@@ -136,7 +136,8 @@ class HealthTest {
                 null,
                 Map.of(FIELD, gaps),
                 Map.of(),
-                pace)));
+                pace,
+                null)));
     }
 
     private static String kinds(List<Flaw> flaws) {

@@ -62,6 +62,6 @@ class LayoutTest {
 
     private static CatalogEntry entry(String rankingKeys) {
         Declarations declarations = Samples.declare(bucketed(DAYS, rankingKeys));
-        return CatalogEntry.of(declarations, declarations.aggregations().get(0), "run", "podium", false, null);
+        return CatalogEntry.of(declarations, declarations.aggregations().get(0), "run", "podium", false, false, null);
     }
 }

@@ -53,7 +53,8 @@ class BucketsTest {
         long bucket = start.toInstant().toEpochMilli();
 
         assertThat(format.grain()).isEqualTo(grain);
-        assertThat(format.parse(literal, start.getOffset())).hasValue(bucket);
+        assertThat(format.parse(literal, new Buckets(format.grain(), start.getOffset())))
+                .hasValue(bucket);
     }
 
     @Test

@@ -62,7 +62,7 @@ record Columns(
         add(all, schema, aggregation.fields());
         add(required, schema, aggregation.nameFields());
         add(required, schema, aggregation.group().measuredFields());
-        add(amounts, schema, aggregation.group().factors());
+        add(amounts, schema, aggregation.numberFields());
         add(properties, schema, aggregation.properties());
         aggregation.filters().forEach(filter -> {
             add(required, schema, filter.fields());

@@ -49,7 +49,8 @@ class EventParserTest {
                         1767225600000L,
                         new BigDecimal("0.3"),
                         null,
-                        json("{'brand':'true'}")));
+                        json("{'brand':'true'}"),
+                        null));
     }
 
     @Test

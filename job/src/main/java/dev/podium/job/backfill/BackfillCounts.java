@@ -53,6 +53,7 @@ final class BackfillCounts {
                 files.reasons(),
                 files.plus(secondReading.counts()).retaining(filled::contains).aggregations(),
                 files.tables(),
+                Map.of(),
                 Map.of());
     }
 }

@@ -1,7 +1,7 @@
 package dev.podium.job.coverage;
 
 import dev.podium.core.layout.Gap;
-import dev.podium.job.internals.JobValue;
+import dev.podium.core.layout.Routing;
 import java.util.List;
 import java.util.Map;
 
@@ -10,14 +10,15 @@ import java.util.Map;
  *
  * @param topics all that the job reads now
  * @param positions of every partition that it knows, the offset after the last record that was read
- *
  * @param gaps by generation, those that have opened since its first count
+ * @param routing by the aggregations' fields in the catalog
  */
 public record ReadSoFar(
-        List<String> topics, Map<String, Long> positions, KnownLogs logs, Map<Integer, List<Gap>> gaps) {
+        List<String> topics,
+        Map<String, Long> positions,
+        KnownLogs logs,
+        Map<Integer, List<Gap>> gaps,
+        Map<String, Routing> routing) {
 
-    /** Brings it to the stage that decides the start. */
-    public static final JobValue<ReadSoFar> RESTORED = new JobValue<>("podium-read-so-far", ReadSoFar.class);
-
-    public static final ReadSoFar NOTHING = new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of());
+    public static final ReadSoFar NOTHING = new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of(), Map.of());
 }

@@ -34,6 +34,10 @@ final class EdgeBackfill {
         this.underWay = filled != null;
     }
 
+    boolean isUnderWay() {
+        return underWay;
+    }
+
     void hear(EdgeInput.BackfillDone share) {
         if (end.isReached(share.subtask(), share.subtasks())) {
             underWay = false;

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stem the identity without its last digit, if it ends in one. It is the key; see {@link EdgeStore}
  * @param ending the rest of the identity
+ * @param reached an instant before which it did not reach Kafka
  * @param replayed whether a backfill brings it, and not the source
  * @param values in the order of the table's slots; null leaves one as it is, and empty clears it
  */
@@ -26,12 +27,13 @@ public record EdgeChange(
         Event.Type type,
         @Nullable Version version,
         Arrival arrival,
+        long reached,
         LogPlace place,
         boolean replayed,
         @Nullable Object[] values)
         implements EdgeInput {
 
-    public static EdgeChange of(Event event, Arrival arrival, boolean replayed) {
+    public static EdgeChange of(Event event, Arrival arrival, long reached, boolean replayed) {
         byte[] identity = requireNonNull(event.identity()).getBytes(UTF_8);
         int last = identity.length - 1;
         int cut = identity[last] >= '0' && identity[last] <= '9' ? last : identity.length;
@@ -41,19 +43,20 @@ public record EdgeChange(
                 event.type(),
                 event.version(),
                 arrival,
+                reached,
                 event.place(),
                 replayed,
                 event.edge().values());
     }
 
     public EdgeChange with(@Nullable Object[] others) {
-        return new EdgeChange(stem, ending, type, version, arrival, place, replayed, others);
+        return new EdgeChange(stem, ending, type, version, arrival, reached, place, replayed, others);
     }
 
     /** What it is if it brings an erased value. */
     public EdgeChange asDeletion() {
         Object[] cleared = new Object[values.length];
         Arrays.fill(cleared, "");
-        return new EdgeChange(stem, ending, Event.Type.DELETE, version, arrival, place, replayed, cleared);
+        return new EdgeChange(stem, ending, Event.Type.DELETE, version, arrival, reached, place, replayed, cleared);
     }
 }

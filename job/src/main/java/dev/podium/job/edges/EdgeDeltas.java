@@ -6,12 +6,13 @@ import dev.podium.core.declaration.Table;
 import dev.podium.events.Edge;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.shuffle.Arrival;
+import dev.podium.job.shuffle.DeltaRoute;
 import dev.podium.job.shuffle.DeltaRouter;
 import dev.podium.job.shuffle.RowInput;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the rows stage of each difference in what an edge counts: it retracts the old delta, and sends the new one. */
+/** Tells the rows stage of each difference in what an edge counts: it retracts the old delta, and sends the new one. {@link EdgeClosing} does that for aggregations that close. */
 final class EdgeDeltas {
     private final DeltaRouter router;
 
@@ -43,26 +44,27 @@ final class EdgeDeltas {
         Edge earlier = before.values == null ? null : router.edge(before.values);
         Edge later = after.values == null ? null : router.edge(after.values);
         for (int i = 0; i < router.size(); i++) {
-            int had = earlier == null || !before.range.has(generations[i]) ? 0 : router.parts(i, earlier);
-            int has = later == null || !after.range.has(generations[i]) ? 0 : router.parts(i, later);
+            DeltaRoute route = router.route(i);
+            if (route.closes()) {
+                continue;
+            }
+            int had = earlier == null || !before.range.has(generations[i]) ? 0 : route.parts(earlier);
+            int has = later == null || !after.range.has(generations[i]) ? 0 : route.parts(later);
             for (int part = 0; part < Math.max(had, has); part++) {
                 replace(
-                        i,
-                        part < had ? router.add(i, requireNonNull(earlier), part, before.arrival) : null,
-                        part < has ? router.add(i, requireNonNull(later), part, after.arrival) : null);
+                        route,
+                        part < had ? route.add(requireNonNull(earlier), part, before.arrival, false) : null,
+                        part < has ? route.add(requireNonNull(later), part, after.arrival, false) : null);
             }
         }
     }
 
-    private void replace(int aggregation, RowInput.@Nullable Add was, RowInput.@Nullable Add is) {
+    private static void replace(DeltaRoute route, RowInput.@Nullable Add was, RowInput.@Nullable Add is) {
         if (was != null && !was.equals(is)) {
-            router.send(
-                    aggregation,
-                    new RowInput.Add(
-                            was.key(), was.row(), was.time(), was.delta().negated(true)));
+            route.send(was.negated());
         }
         if (is != null && !is.equals(was)) {
-            router.send(aggregation, is);
+            route.send(is);
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.podium.job.codec.Encoder;
 import dev.podium.job.codec.ValueCodec;
 import dev.podium.job.shuffle.Arrival;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ final class EdgeHistory {
     /** The generations that count it. It is stored beside the history. */
     GenerationRange range = GenerationRange.ALL;
 
+    /** By the generations that close periods. They are stored beside it too. */
+    Map<Integer, EdgeTimeline> timelines = Map.of();
+
     private final @Nullable Object[] values;
     private final @Nullable EventOrder[] updates;
     private @Nullable EventOrder base;
@@ -44,6 +48,34 @@ final class EdgeHistory {
     EdgeHistory(int fields) {
         this.values = new Object[fields];
         this.updates = new EventOrder[fields];
+    }
+
+    /** Without its range and its timelines. */
+    EdgeHistory copy() {
+        EdgeHistory copy = new EdgeHistory(values.length);
+        System.arraycopy(values, 0, copy.values, 0, values.length);
+        System.arraycopy(updates, 0, copy.updates, 0, updates.length);
+        copy.base = base;
+        copy.live = live;
+        copy.greatestVersion = greatestVersion;
+        copy.place = place;
+        copy.changed = changed;
+        return copy;
+    }
+
+    /** Whether it equals a {@link #copy} of another. */
+    boolean isLike(EdgeHistory other) {
+        return live == other.live
+                && Objects.equals(base, other.base)
+                && greatestVersion.equals(other.greatestVersion)
+                && place.equals(other.place)
+                && changed.equals(other.changed)
+                && Arrays.equals(values, other.values)
+                && Arrays.equals(updates, other.updates);
+    }
+
+    boolean isLive() {
+        return live;
     }
 
     /** The edge's fields, or null unless it is live. */

@@ -50,6 +50,7 @@ final class EdgeInputWire implements Wire<EdgeInput> {
             out.number(change.version().value());
         }
         change.arrival().write(out);
+        out.count(Math.max(0, change.reached()));
         out.number(change.place().micros()).number(change.place().position());
         out.size(change.replayed() ? 1 : 0).size(change.values().length);
         for (Object value : change.values()) {
@@ -75,6 +76,7 @@ final class EdgeInputWire implements Wire<EdgeInput> {
                 TYPES.get(in.size()),
                 version(in),
                 Arrival.read(in),
+                in.count(),
                 new LogPlace(in.number(), in.number()),
                 in.size() == 1,
                 new Object[in.size()]);

@@ -53,7 +53,9 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
     private transient EdgeLayout layout;
     private transient EdgeStore edges;
     private transient DeltaBatcher batches;
+    private transient DeltaRouter router;
     private transient EdgeDeltas deltas;
+    private transient EdgeClosing closing;
     private transient EdgeBackfill backfill;
     private transient EdgeErasure erasure;
     private transient Truncates truncates;
@@ -79,16 +81,16 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         Manifest manifest = manifests.await(context());
         backfill = new EdgeBackfill(table, manifest);
         erasure = new EdgeErasure(new HiddenState(context, hidden, List.of(table)), table);
-        truncates = new Truncates(context, backfill.all, backfill.filled);
+
         batches = new DeltaBatcher(this, keyGroups(), keyGroups().keysOfSubtasks(parallelismsDownstream()));
-        deltas = new EdgeDeltas(
-                table,
-                manifest,
-                new DeltaRouter(table, Plan.of(declarations, clock), batches, () -> clock.surelyPassed(wallTime())));
+        router = new DeltaRouter(table, Plan.of(declarations, clock), batches, () -> clock.surelyPassed(wallTime()));
+        deltas = new EdgeDeltas(table, manifest, router);
 
         layoutState = new SharedState<>(context, "edge-fields", EdgeLayout.class);
         EdgeLayout restored = layoutState.restored().stream().findFirst().orElse(EdgeLayout.NONE);
         List<String> needed = new Readings(table).slots();
+        closing = new EdgeClosing(table, manifest, router, needed.size());
+        truncates = new Truncates(context, backfill.all, backfill.filled, closing.isNeeded());
         layout = restored.next(needed, backfill.filled);
         KeyedState.PlainValues stored =
                 keyedState().plainValues("edges", table.schema().retention());
@@ -135,6 +137,14 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         backfill.apply(change, given, history);
         truncates.truncate(change.stem(), change.ending(), history);
         deltas.send(before, new EdgeDeltas.Counted(history));
+        if (closing.isNeeded()) {
+            closing.revise(
+                    history,
+                    change,
+                    backfill.isUnderWay(),
+                    truncates.covering(change.stem(), change.ending()),
+                    erasure::clean);
+        }
     }
 
     private void scheduleSlice() {
@@ -153,10 +163,17 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         boolean versioned = table.schema().roles().containsKey(Fields.VERSION);
         edges.revise(stem, wallTime(), (ending, history) -> {
             EdgeDeltas.Counted before = new EdgeDeltas.Counted(history);
-            // Without versions, the truncate itself stands for the edge's deletion.
-            boolean stays = (!truncates.truncate(stem, ending, history) || versioned) && erasure.allows(stem, ending);
+            boolean allowed = erasure.allows(stem, ending);
+            // Without versions or closed periods, the truncate itself stands for the edge's deletion.
+            boolean stays = (!truncates.truncate(stem, ending, history) || versioned || closing.isNeeded()) && allowed;
             erasure.clean(history);
             deltas.send(before, stays ? new EdgeDeltas.Counted(history) : before.gone());
+            closing.revise(
+                    history,
+                    null,
+                    false,
+                    truncates.covering(stem, ending),
+                    allowed ? erasure::clean : EdgeHistory::end);
             return stays;
         });
     }
@@ -192,7 +209,8 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
                 SubtaskReport.OUTPUT,
                 SubtaskReport.of(
                         table.fullName() + " " + task().getIndexOfThisSubtask(),
-                        erasure.unfinished(truncates.isTruncating())));
+                        erasure.unfinished(truncates.isTruncating()),
+                        router.routing()));
     }
 
     @Override

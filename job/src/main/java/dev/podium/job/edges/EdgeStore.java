@@ -9,6 +9,7 @@ import dev.podium.job.internals.KeyedState;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * value: at most eleven, since a stem is an identity less its last digit.
  *
  * <pre>
- * packed(the last digit, or nothing, to: number(wall time of the edge's last event) EdgeHistory [count(first) count(end) of an unusual GenerationRange])
+ * packed(the last digit, or nothing, to: number(wall time of the edge's last event) EdgeHistory
+ *     [count(first) count(end) of its GenerationRange, if that is unusual or more follows] { count(generation) EdgeTimeline }...)
  * </pre>
  */
 final class EdgeStore {
@@ -110,9 +112,11 @@ final class EdgeStore {
 
     private Encoder write(EdgeHistory history, long wallTime) {
         history.write(encoder.number(wallTime), slots);
-        return history.range.equals(usualRange)
-                ? encoder
-                : encoder.size(history.range.first()).size(history.range.end());
+        if (!history.range.equals(usualRange) || !history.timelines.isEmpty()) {
+            encoder.size(history.range.first()).size(history.range.end());
+        }
+        history.timelines.forEach((generation, timeline) -> timeline.write(encoder.size(generation), slots, history));
+        return encoder;
     }
 
     void writeBackAll() throws IOException {
@@ -135,6 +139,12 @@ final class EdgeStore {
         stored.number();
         EdgeHistory history = EdgeHistory.read(stored, slots, fields);
         history.range = stored.isAtEnd() ? usualRange : new GenerationRange(stored.size(), stored.size());
+        if (!stored.isAtEnd()) {
+            history.timelines = new TreeMap<>();
+            while (!stored.isAtEnd()) {
+                history.timelines.put(stored.size(), EdgeTimeline.read(stored, slots, fields, history));
+            }
+        }
         return history.range.end() <= generations.first() ? null : history;
     }
 

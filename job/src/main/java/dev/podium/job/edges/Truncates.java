@@ -1,13 +1,15 @@
 package dev.podium.job.edges;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.podium.events.Event;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.SharedState;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.jspecify.annotations.Nullable;
 
@@ -19,23 +21,28 @@ final class Truncates implements EdgePass.Goal {
     /** The last truncate of each source table. It is kept for good, since a partition may lag by any time. */
     private final Map<String, Kept> truncates = new HashMap<>();
 
+    /** The last few, of any source table. A period may have closed between two of them. */
+    private final Deque<Kept> recent = new ArrayDeque<>();
+
+    private final boolean closes;
     private long heard;
     private long applied;
 
     /** {@code generation} is where the table's generations ended when it was read. */
     private record Kept(Truncate truncate, int generation) {}
 
-    private record Stored(List<Kept> truncates, boolean truncating) {}
+    private record Stored(List<Kept> truncates, @Nullable List<Kept> recent, boolean truncating) {}
 
     /** {@code filled} is null without a backfill of the table. */
-    Truncates(StateInitializationContext context, GenerationRange all, @Nullable GenerationRange filled)
+    Truncates(StateInitializationContext context, GenerationRange all, @Nullable GenerationRange filled, boolean closes)
             throws Exception {
         this.state = new SharedState<>(context, "truncates", Stored.class);
+        this.closes = closes;
         this.generation = filled == null ? all.end() : filled.end();
 
         for (Stored stored : state.restored()) {
             // Another topic or history does not have the truncates of the last.
-            stored.truncates.stream()
+            Stream.concat(requireNonNullElse(stored.recent, List.<Kept>of()).stream(), stored.truncates.stream())
                     .filter(kept -> kept.generation > all.first())
                     .filter(kept -> filled == null
                             || kept.generation == generation
@@ -52,8 +59,15 @@ final class Truncates implements EdgePass.Goal {
     private boolean keep(Kept next) {
         Kept last = truncates.get(next.truncate.edges());
         boolean later = last == null || next.truncate.follows(last.truncate.place(), last.truncate.arrival());
-        if (later || (last != null && last.truncate.equals(next.truncate))) {
+        if (later || (last != null && last.truncate.isSame(next.truncate))) {
             truncates.put(next.truncate.edges(), next);
+        }
+        if (closes && recent.stream().noneMatch(kept -> kept.truncate.equals(next.truncate))) {
+            recent.add(next);
+            if (recent.size() > EdgeTimeline.MOST_LAYERS) {
+                recent.remove();
+            }
+            return true;
         }
         return later;
     }
@@ -64,15 +78,22 @@ final class Truncates implements EdgePass.Goal {
             return false;
         }
         for (Kept kept : truncates.values()) {
-            if (history.isBefore(kept.truncate)
-                    && Event.isAmong(
-                            new String(stem.array(), UTF_8) + new String(ending.array(), UTF_8),
-                            kept.truncate.edges())) {
+            if (history.isBefore(kept.truncate) && kept.truncate.covers(stem, ending)) {
                 history.end();
                 return true;
             }
         }
         return false;
+    }
+
+    /** Those that closed periods must be told of, for an edge. */
+    List<Truncate> covering(Bytes stem, Bytes ending) {
+        return truncates.isEmpty()
+                ? List.of()
+                : Stream.concat(recent.stream(), truncates.values().stream())
+                        .map(Kept::truncate)
+                        .filter(truncate -> truncate.covers(stem, ending))
+                        .toList();
     }
 
     /** Whether some edge that a truncate has ended may still count. */
@@ -92,6 +113,6 @@ final class Truncates implements EdgePass.Goal {
     }
 
     void snapshot() throws Exception {
-        state.store(new Stored(List.copyOf(truncates.values()), isTruncating()));
+        state.store(new Stored(List.copyOf(truncates.values()), List.copyOf(recent), isTruncating()));
     }
 }

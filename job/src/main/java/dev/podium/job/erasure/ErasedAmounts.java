@@ -22,7 +22,7 @@ public final class ErasedAmounts {
 
     public ErasedAmounts(Table table, HiddenLists lists) {
         for (Aggregation aggregation : table.aggregations()) {
-            erased.add(aggregation.group().factors().stream()
+            erased.add(aggregation.numberFields().stream()
                     .distinct()
                     .filter(field -> !lists.erased(table.fullName(), field).isEmpty())
                     .collect(toMap(table.fields()::indexOf, field -> lists.erased(table.fullName(), field))));

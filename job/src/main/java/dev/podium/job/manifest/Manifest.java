@@ -68,6 +68,10 @@ public record Manifest(
                     generation, meaning, since, liveFrom, history, Gap.merged(Stream.concat(gaps.stream(), more)));
         }
 
+        Entry meaning(Map<String, String> other) {
+            return new Entry(generation, other, since, liveFrom, history, gaps);
+        }
+
         /** With no offset beyond where the reading of its table's topic goes on. */
         Entry rewound(Rewind rewind, String topic) {
             Coverage.Cut cut = history == null
@@ -185,6 +189,7 @@ public record Manifest(
                             run,
                             of.redis().job(),
                             of.clock().followsSystem(),
+                            of.clock().closes(),
                             entry(feeds.get(0).table(), aggregation).since)
                     .covering(coverage(feeds)));
         }

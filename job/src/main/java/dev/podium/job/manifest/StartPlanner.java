@@ -10,6 +10,7 @@ import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Routing;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputException;
@@ -89,8 +90,7 @@ public final class StartPlanner {
             throws IOException, InterruptedException {
         boolean first = SharedState.isFirst(task.getTaskInfo());
         if (first && manifests.decided(task) == null) {
-            ReadSoFar read =
-                    topics == null || restored.generations() == 0 ? ReadSoFar.NOTHING : ReadSoFar.RESTORED.await(task);
+            ReadSoFar read = restored.generations() == 0 ? ReadSoFar.NOTHING : manifests.awaitReadSoFar(task);
             try {
                 manifests.propose(task, new StartPlanner(run, restored, read, topics, wallTime).decide());
             } catch (InputException unreadable) {
@@ -116,7 +116,9 @@ public final class StartPlanner {
             List<Aggregation> added = new ArrayList<>();
             for (Aggregation aggregation : table.aggregations()) {
                 if (isKept(aggregation) && !(anew && before.isFilling(feeds(aggregation)))) {
-                    entries.put(Manifest.key(table, aggregation), before.entry(table, aggregation));
+                    entries.put(
+                            Manifest.key(table, aggregation),
+                            before.entry(table, aggregation).meaning(meaning(table, aggregation)));
                 } else {
                     added.add(aggregation);
                 }
@@ -156,7 +158,19 @@ public final class StartPlanner {
 
     private boolean isKnown(Aggregation aggregation) {
         Manifest.Entry known = before.aggregations().get(Keys.field(aggregation.id()));
-        return known != null && known.meaning().equals(Meaning.of(run.declarations(), aggregation.id()));
+        return known != null && differences(known, aggregation).isEmpty();
+    }
+
+    /** What seasons say of the time after now, and after every event so far, is free to change. */
+    private List<String> differences(Manifest.Entry known, Aggregation aggregation) {
+        long past = Math.max(
+                now,
+                read.routing()
+                        .getOrDefault(Keys.field(aggregation.id()), Routing.NONE)
+                        .latest());
+        return Meaning.differences(
+                Meaning.upTo(past, known.meaning()),
+                Meaning.upTo(past, Meaning.of(run.declarations(), aggregation.id())));
     }
 
     private boolean isKept(Aggregation aggregation) {
@@ -203,7 +217,7 @@ public final class StartPlanner {
         return run.declarations().feeds(aggregation.id());
     }
 
-    /** All that adds to one ranking shares its new generation. Only its own table's entry has the whole meaning. */
+    /** All that adds to one ranking shares its new generation.  */
     private void begin(
             Table table,
             Aggregation aggregation,
@@ -215,13 +229,18 @@ public final class StartPlanner {
                 Manifest.key(table, aggregation),
                 new Manifest.Entry(
                         begun.computeIfAbsent(aggregation.id(), id -> generations++),
-                        aggregation.id().isOf(table)
-                                ? Meaning.of(run.declarations(), aggregation.id())
-                                : Map.of("topic", table.topic()),
+                        meaning(table, aggregation),
                         since,
                         liveFrom,
                         cut,
                         gaps));
+    }
+
+    /** Only its own table's entry has the whole meaning. */
+    private Map<String, String> meaning(Table table, Aggregation aggregation) {
+        return aggregation.id().isOf(table)
+                ? Meaning.of(run.declarations(), aggregation.id())
+                : Map.of("topic", table.topic());
     }
 
     private BackfillPlan.@Nullable Past unfinished(Table table) {
@@ -238,13 +257,13 @@ public final class StartPlanner {
     }
 
     private void addFromNow(Table table, Aggregation aggregation) {
-        Map<String, String> meaning = Meaning.of(run.declarations(), aggregation.id());
+
         boolean hasIdentity = feeds(aggregation).stream()
                 .anyMatch(feed -> feed.table().schema().hasIdentity());
         Manifest.Entry known = before.aggregations().get(Keys.field(aggregation.id()));
         if (known != null) {
             refusals.add("The " + aggregation.id() + " has changed since its state was stored: "
-                    + String.join("; ", Meaning.differences(known.meaning(), meaning))
+                    + String.join("; ", differences(known, aggregation))
                     + ". Put it back, or pass --backfill to count it again from the history and the topic.");
         } else if (!run.consent().fromNow() || hasIdentity) {
             refusals.add(

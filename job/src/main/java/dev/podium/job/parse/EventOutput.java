@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.window.Closing;
 import dev.podium.events.Edge;
 import dev.podium.events.Event;
 import dev.podium.events.Mentions;
@@ -14,7 +16,6 @@ import dev.podium.events.Rejection;
 import dev.podium.formats.messages.EventParser;
 import dev.podium.job.backfill.BackfillFeed;
 import dev.podium.job.edges.EdgeInput;
-import dev.podium.job.internals.Emitter;
 import dev.podium.job.internals.Stage;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.plan.Clock;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class EventOutput implements BackfillFeed.Target {
     private final Broadcaster broadcaster;
     private final Declarations declarations;
-    private final Emitter<RowInput> output;
+    private final Stage<?, RowInput> output;
     private final EventClockTicker ticker;
     private final Clock clock;
     private final LongCounter ahead;
@@ -77,14 +78,18 @@ final class EventOutput implements BackfillFeed.Target {
                                 broadcaster)));
     }
 
-    void fromSource(Message message, Event event, Arrival arrival) {
+    /** {@code reached} is an instant before which the message did not come. */
+    void fromSource(Message message, Event event, Arrival arrival, long reached) {
         observe(event);
-        dispatcher(event).fromSource(message, event, arrival);
+        dispatcher(event).fromSource(message, event, arrival, reached);
     }
 
     @Override
     public boolean fromBackfill(Message message, Event event, Arrival arrival) throws RejectedEvent {
-        boolean offered = dispatcher(event).fromBackfill(message, event, arrival);
+        long reached = message.file() != null || !clock.closes()
+                ? Closing.ON_TIME
+                : Closing.arrival(arrival.timestamp(), message.timestamp(), output.wallTime());
+        boolean offered = dispatcher(event).fromBackfill(message, event, arrival, reached);
         if (offered) {
             observe(event);
         }
@@ -107,6 +112,10 @@ final class EventOutput implements BackfillFeed.Target {
         ticker.tick();
         broadcaster.toRows(key -> new RowInput.BackfillDone(key, subtask, subtasks));
         broadcaster.toEdges(table -> true, key -> new EdgeInput.BackfillDone(key, subtask, subtasks));
+    }
+
+    Counts routing() {
+        return dispatchers.values().stream().map(TableDispatcher::routing).reduce(Counts.NONE, Counts::plus);
     }
 
     void sweep(Sweep sweep) {

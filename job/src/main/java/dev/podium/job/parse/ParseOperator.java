@@ -8,6 +8,7 @@ import dev.podium.events.RejectedEvent;
 import dev.podium.formats.messages.EventParser;
 import dev.podium.formats.schemas.Schemas;
 import dev.podium.job.backfill.BackfillFeed;
+import dev.podium.job.closing.Arrivals;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.edges.EdgeInput;
 import dev.podium.job.internals.KeyGroups;
@@ -15,12 +16,15 @@ import dev.podium.job.internals.Stage;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.manifest.ManifestExchange;
 import dev.podium.job.plan.Clock;
+import dev.podium.job.plan.Run;
 import dev.podium.job.progress.SubtaskReport;
 import dev.podium.job.shuffle.Arrival;
 import dev.podium.job.shuffle.DeltaBatcher;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.FileInput;
 import dev.podium.job.source.HiddenInput;
+import dev.podium.job.source.InputDescription;
+import dev.podium.job.source.InputOffsets;
 import dev.podium.job.source.Message;
 import dev.podium.job.source.TopicPast;
 import dev.podium.kafka.Sweep;
@@ -52,9 +56,11 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     private final HiddenInput hidden;
     private final Clock clock;
     private final @Nullable TopicPast past;
+    private final InputOffsets.@Nullable Opener offsets;
     private final ManifestExchange manifests;
 
     private transient PartitionPositions partitions;
+    private transient Arrivals arrivals;
     private transient Map<String, EventParser> parsers;
     private transient SubtaskReport.Watermark watermark;
     private transient DeltaBatcher batches;
@@ -65,23 +71,16 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     private transient BacklogWatch backlog;
     private transient EventClockTicker ticker;
 
-    public ParseOperator(
-            Declarations declarations,
-            Map<String, List<String>> tablesByTopic,
-            Schemas schemas,
-            @Nullable String controlTopic,
-            HiddenInput hidden,
-            Clock clock,
-            @Nullable TopicPast past,
-            ManifestExchange manifests) {
-        this.past = past;
-        this.manifests = manifests;
-        this.controlTopic = controlTopic;
+    public ParseOperator(Run run, InputDescription input, HiddenInput hidden, ManifestExchange manifests) {
+        this.declarations = run.declarations();
+        this.clock = run.clock();
+        this.tablesByTopic = Map.copyOf(input.tables());
+        this.schemas = input.schemas();
+        this.controlTopic = input.controlTopic().orElse(null);
+        this.offsets = input.backlog().orElse(null);
+        this.past = input.past().orElse(null);
         this.hidden = hidden;
-        this.schemas = schemas;
-        this.declarations = declarations;
-        this.tablesByTopic = Map.copyOf(tablesByTopic);
-        this.clock = clock;
+        this.manifests = manifests;
     }
 
     /** The side output with the changes of a table's edges. */
@@ -97,6 +96,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
                 topic -> topic.equals(controlTopic) || topic.equals(hidden.topic()));
         Manifest manifest = manifests.await(context());
         partitions.rewind(manifest.rewind());
+        arrivals = new Arrivals(this, context, declarations, clock, offsets, manifest.rewind());
         watermark = SubtaskReport.Watermark.NONE;
         parsers = parsers();
         counters = new MessageCounters(metrics(), declarations, manifest);
@@ -155,6 +155,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         backlog.count(message);
         backfill.countLive();
         Arrival arrival = partitions.arrive(message);
+        long reached = arrivals.reach(message);
         EventParser parser = parsers.get(message.topic());
         try {
             message.check();
@@ -163,6 +164,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
                     broadcaster.notice(message);
                 } else if (message.topic().equals(Message.TIME)) {
                     ticker.observe(message.timestamp());
+                    arrivals.streamsPassed(message.timestamp());
                 } else if (Unsent.isKey(message.key())) {
                     counters.unsent(Unsent.parse(message.bytes()));
                 } else {
@@ -175,11 +177,11 @@ public final class ParseOperator extends Stage<Message, RowInput> {
             counters.accepted(message, events);
             for (Event event : events) {
                 partitions.date(event.edge().latestTime());
-                eventOutput.fromSource(message, event, arrival);
+                eventOutput.fromSource(message, event, arrival, reached);
             }
         } catch (RejectedEvent why) {
             counters.rejected(why, parser == null ? List.of() : parser.tables());
-            why.effects().forEach(event -> eventOutput.fromSource(message, event, arrival));
+            why.effects().forEach(event -> eventOutput.fromSource(message, event, arrival, reached));
             eventOutput.setAside(message, why, parser);
         }
     }
@@ -187,11 +189,15 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     @Override
     protected void onWatermark(long time) {
         watermark = new SubtaskReport.Watermark(time, false);
+        if (clock.followsSystem()) {
+            arrivals.streamsPassed(Math.min(time, wallTime()));
+        }
     }
 
     @Override
     protected void onIdle(boolean idle) {
         watermark = new SubtaskReport.Watermark(watermark.time(), idle);
+        arrivals.setIdle(idle && clock.followsSystem());
     }
 
     @Override
@@ -205,16 +211,25 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         beforeFlush();
         Map<String, String> warnings = new HashMap<>();
         parsers.values().forEach(parser -> warnings.putAll(parser.warnings()));
-        Counts counts = counters.counts().plus(backfill.counts()).with(warnings);
+        Counts counts = counters.counts()
+                .plus(backfill.counts())
+                .plus(eventOutput.routing())
+                .with(warnings);
         emit(
                 SubtaskReport.OUTPUT,
                 SubtaskReport.of(new SubtaskReport.Read(
-                        task().getIndexOfThisSubtask(), partitions.stretches(), counts, backfill.share(), watermark)));
+                        task().getIndexOfThisSubtask(),
+                        partitions.stretches(),
+                        counts,
+                        backfill.share(),
+                        watermark,
+                        arrivals.report())));
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         partitions.snapshot(task());
+        arrivals.snapshot();
         backfill.snapshot(context.getCheckpointId());
     }
 
@@ -228,6 +243,9 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     public void close() throws Exception {
         if (backfill != null) {
             backfill.close();
+        }
+        if (arrivals != null) {
+            arrivals.close();
         }
         super.close();
     }

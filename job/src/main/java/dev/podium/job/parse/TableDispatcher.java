@@ -1,6 +1,9 @@
 package dev.podium.job.parse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Counts;
 import dev.podium.events.Edge;
 import dev.podium.events.Event;
 import dev.podium.events.RejectedEvent;
@@ -11,6 +14,7 @@ import dev.podium.job.erasure.ErasedAmounts;
 import dev.podium.job.internals.Emitter;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.shuffle.Arrival;
+import dev.podium.job.shuffle.DeltaRoute;
 import dev.podium.job.shuffle.DeltaRouter;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.Message;
@@ -46,49 +50,64 @@ final class TableDispatcher {
         this.erasedAmounts = new ErasedAmounts(table, lists);
     }
 
-    void fromSource(Message message, Event event, Arrival arrival) {
+    void fromSource(Message message, Event event, Arrival arrival, long reached) {
         if (edges != null) {
-            toEdges(edges, event, arrival, false);
+            toEdges(edges, event, arrival, reached, false);
             return;
         }
         for (int i = 0; i < router.size(); i++) {
             if (admission.fromSource(i, message, event)) {
-                add(i, event, arrival);
+                add(i, event, arrival, reached);
             }
         }
     }
 
     /** Returns whether any aggregation was offered it. */
-    boolean fromBackfill(Message message, Event event, Arrival arrival) throws RejectedEvent {
+    boolean fromBackfill(Message message, Event event, Arrival arrival, long reached) throws RejectedEvent {
         if (edges != null) {
-            toEdges(edges, event, arrival, true);
+            toEdges(edges, event, arrival, reached, true);
             return true;
         }
         boolean offered = false;
         for (int i = 0; i < router.size(); i++) {
             if (admission.fromBackfill(i, message, event)) {
-                add(i, event, arrival);
+                add(i, event, arrival, reached);
                 offered = true;
             }
         }
         return offered;
     }
 
-    private void toEdges(OutputTag<EdgeInput> stage, Event event, Arrival arrival, boolean replayed) {
+    Counts routing() {
+        return router.routing();
+    }
+
+    private void toEdges(OutputTag<EdgeInput> stage, Event event, Arrival arrival, long reached, boolean replayed) {
         if (event.type() == Event.Type.TRUNCATE) {
             broadcaster.toEdges(
-                    event.table().fullName()::equals, key -> new EdgeInput.Truncated(key, Truncate.of(event, arrival)));
+                    event.table().fullName()::equals,
+                    key -> new EdgeInput.Truncated(key, Truncate.of(event, arrival, reached)));
         } else {
-            output.emit(stage, EdgeChange.of(event, arrival, replayed));
+            output.emit(stage, EdgeChange.of(event, arrival, reached, replayed));
         }
     }
 
-    private void add(int aggregation, Event event, Arrival arrival) {
+    private void add(int aggregation, Event event, Arrival arrival, long reached) {
         Edge edge = event.edge();
-        for (int part = 0, parts = router.parts(aggregation, edge); part < parts; part++) {
-            RowInput.Add add = router.add(aggregation, edge, part, arrival);
-            if (add != null && !erasedAmounts.areIn(aggregation, router.part(aggregation, edge, part))) {
-                router.send(aggregation, add);
+        DeltaRoute route = router.route(aggregation);
+        for (int part = 0, parts = route.parts(edge); part < parts; part++) {
+            Edge counted = route.part(edge, part);
+            RowInput.Add add = route.add(edge, part, arrival, false);
+            if (add == null || erasedAmounts.areIn(aggregation, counted)) {
+                continue;
+            }
+            if (add.time() >= route.firstOpen(reached)) {
+                route.send(add);
+            } else {
+                route.countLate();
+                if (route.keepsAdjustments()) {
+                    route.send(requireNonNull(route.add(edge, part, arrival, true)));
+                }
             }
         }
     }

@@ -52,6 +52,11 @@ public final class Clock implements Serializable {
         return source == Source.EVENTS;
     }
 
+    /** Whether periods close by it. One that follows events, or stands at one instant, says nothing of when a record came. */
+    public boolean closes() {
+        return source == Source.SYSTEM || (source == Source.FIXED && !exact);
+    }
+
     /** An instant that {@code now} has passed in every task, if that can be told from one task's system time. */
     public long surelyPassed(long wallTime) {
         return followsSystem() ? wallTime - MOST_SKEW_MILLIS : Long.MIN_VALUE;

@@ -67,6 +67,11 @@ public record Plan(int index, long tag, List<Feed> feeds, Refresh refresh) {
         return declared().window();
     }
 
+    /** Whether a row's events can stop counting one by one as time passes. Those of a period go together, with their row. */
+    public boolean slides() {
+        return window() != null && declared().periods() == null;
+    }
+
     /** Whether edges can be edited or cancelled. */
     public boolean retracts() {
         return feeds.stream().anyMatch(feed -> feed.table().schema().hasIdentity());

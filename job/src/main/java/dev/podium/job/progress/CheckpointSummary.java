@@ -1,6 +1,7 @@
 package dev.podium.job.progress;
 
 import dev.podium.core.layout.Counts;
+import dev.podium.job.closing.ArrivalBound;
 import dev.podium.job.coverage.Bookmark;
 import dev.podium.job.erasure.Unfinished;
 import dev.podium.sink.fence.Fence;
@@ -24,7 +25,8 @@ record CheckpointSummary(
         Map<String, String> uncounted,
         List<SubtaskReport.Written> written,
         double backfillShare,
-        List<Unfinished> pending) {
+        List<Unfinished> pending,
+        List<Map<String, ArrivalBound>> arrivals) {
     /** How many erased values some subtask may still have. */
     int erasing() {
         return pending.stream().mapToInt(Unfinished::erasing).max().orElse(0);

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -58,7 +59,7 @@ public final class ProgressOperator extends Stage<String, Void> {
     private transient Counts restoredCounts;
     private transient Map<Integer, SubtaskReport.Read> read;
     private transient Map<Integer, SubtaskReport.Written> written;
-    private transient Map<String, Unfinished> erasure;
+    private transient Map<String, SubtaskReport.Pending> unfinished;
     private transient TreeMap<Long, CheckpointSummary> pending;
     private transient ProgressPublisher publisher;
     private transient long lastCheckpoint;
@@ -105,18 +106,27 @@ public final class ProgressOperator extends Stage<String, Void> {
                         state.restored().isEmpty()
                                 ? GapFinder.Stored.startingAt(positions)
                                 : GapFinder.Stored.of(ProgressMigration.accountedFor(positions)));
-        if (backlog != null) {
+        if (backlog == null) {
+            manifests.offer(
+                    context(), new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of(), restored.counts.routing()));
+        } else {
             // A topic that comes back is read from its beginning.
             positions.keySet().removeIf(name -> !backlog.topics().contains(InputOffsets.topic(name)));
             Map<String, Long> known = new HashMap<>(positions);
             restoredGaps.accounted().keySet().forEach(partition -> known.putIfAbsent(partition, 0L));
             known.keySet().removeIf(name -> !backlog.topics().contains(InputOffsets.topic(name)));
-            ReadSoFar.RESTORED.offer(
-                    context(), new ReadSoFar(backlog.topics(), known, restored.logs, restoredGaps.byGeneration()));
+            manifests.offer(
+                    context(),
+                    new ReadSoFar(
+                            backlog.topics(),
+                            known,
+                            restored.logs,
+                            restoredGaps.byGeneration(),
+                            restored.counts.routing()));
         }
         read = new HashMap<>();
         written = new TreeMap<>();
-        erasure = new TreeMap<>();
+        unfinished = new TreeMap<>();
         pending = new TreeMap<>();
         finishedAfter = Long.MAX_VALUE;
     }
@@ -176,7 +186,7 @@ public final class ProgressOperator extends Stage<String, Void> {
             read.put(report.read().subtask(), report.read());
         }
         if (report.pending() != null) {
-            erasure.put(report.pending().subtask(), report.pending().work());
+            unfinished.put(report.pending().subtask(), report.pending());
         }
         if (report.written() != null) {
             written.put(report.written().subtask(), report.written());
@@ -185,7 +195,12 @@ public final class ProgressOperator extends Stage<String, Void> {
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        Counts counts = read.values().stream().map(SubtaskReport.Read::counts).reduce(restoredCounts, Counts::plus);
+        List<Unfinished> work =
+                unfinished.values().stream().map(SubtaskReport.Pending::work).toList();
+        Counts counts = Stream.concat(
+                        read.values().stream().map(SubtaskReport.Read::counts),
+                        unfinished.values().stream().map(SubtaskReport.Pending::counts))
+                .reduce(restoredCounts, Counts::plus);
         // Warnings are for these declarations, and the next start may have others.
         Counts bare = counts.withoutValues().with(Map.of());
         long takenAt = System.currentTimeMillis();
@@ -212,11 +227,12 @@ public final class ProgressOperator extends Stage<String, Void> {
                                         .reduce(SubtaskReport.Watermark::and)
                                         .orElse(SubtaskReport.Watermark.NONE)
                                 : null,
-                        erasure.values().stream().anyMatch(Unfinished::erased) ? counts.withoutValues() : counts,
+                        work.stream().anyMatch(Unfinished::erased) ? counts.withoutValues() : counts,
                         recent.uncounted(),
                         List.copyOf(written.values()),
                         backfillShare(),
-                        List.copyOf(erasure.values())));
+                        work,
+                        read.values().stream().map(SubtaskReport.Read::arrivals).toList()));
     }
 
     private double backfillShare() {

@@ -6,6 +6,7 @@ import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
+import dev.podium.job.closing.Arrivals;
 import dev.podium.job.erasure.NoticeWatch;
 import dev.podium.job.plan.Run;
 import dev.podium.job.source.InputOffsets;
@@ -14,6 +15,7 @@ import dev.podium.sink.link.Worker;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -50,6 +52,7 @@ final class ProgressPublisher implements AutoCloseable {
     private volatile @Nullable Progress published;
     private volatile @Nullable CheckpointSummary recorded;
     private long highestAsOf = Long.MIN_VALUE;
+    private long closedThrough = Long.MIN_VALUE;
 
     ProgressPublisher(
             Run run,
@@ -171,6 +174,10 @@ final class ProgressPublisher implements AutoCloseable {
         if (covered.refreshedTo() != null && highestAsOf > requireNonNullElse(asOf, Long.MIN_VALUE)) {
             asOf = highestAsOf;
         }
+        Long closed = Arrivals.closedThrough(covered.arrivals(), standing == null ? Map.of() : standing.unread());
+        if (closed != null && asOf != null) {
+            closedThrough = Math.max(closedThrough, Math.min(closed, asOf));
+        }
         List<String> unpublished = covered.unpublished();
         int erasing = covered.erasing() + (standing == null ? 0 : standing.erasures());
         Progress progress = new Progress(
@@ -194,7 +201,8 @@ final class ProgressPublisher implements AutoCloseable {
                 new Progress.Pace(
                         !covered.isSettled() || (run.clock().isExact() && !isLast),
                         behind(covered, standing),
-                        isLast && standing == null && !run.clock().followsSystem()));
+                        isLast && standing == null && !run.clock().followsSystem()),
+                asOf == null || closedThrough == Long.MIN_VALUE ? null : closedThrough);
         if (board.publish(progress, covered.marks())) {
             published = progress;
             recorded = covered;

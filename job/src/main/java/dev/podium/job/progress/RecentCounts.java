@@ -45,7 +45,8 @@ final class RecentCounts {
         if (last > 0 && (wholeRun || moments.get(last).at - moments.get(last - 1).at < STEP_MILLIS)) {
             moments.remove(last);
         }
-        moments.add(new Moment(at, new Counts(0, 0, 0, Map.of(), counts.aggregations(), counts.tables(), Map.of())));
+        moments.add(new Moment(
+                at, new Counts(0, 0, 0, Map.of(), counts.aggregations(), counts.tables(), Map.of(), Map.of())));
         while (!wholeRun && moments.get(1).at <= at - SPAN_MILLIS) {
             moments.remove(0);
         }

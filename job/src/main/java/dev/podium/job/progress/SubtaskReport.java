@@ -3,6 +3,7 @@ package dev.podium.job.progress;
 import dev.podium.core.Json;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Gap;
+import dev.podium.job.closing.ArrivalBound;
 import dev.podium.job.coverage.Bookmark;
 import dev.podium.job.erasure.Unfinished;
 import dev.podium.sink.fence.Mark;
@@ -24,13 +25,15 @@ public record SubtaskReport(
      * From the parsing stage: what it has read since it started.
      *
      * @param watermark what has reached it from a user's streams
+     * @param arrivals by partition; none unless something closes
      */
     public record Read(
             int subtask,
             List<Stretch> stretches,
             Counts counts,
             @Nullable Share backfill,
-            Watermark watermark) {}
+            Watermark watermark,
+            Map<String, ArrivalBound> arrivals) {}
 
     /** The end of what has been read of one partition. No offset between {@code from} and the last record was passed over. */
     public record Stretch(long from, Bookmark last) {}
@@ -65,10 +68,10 @@ public record SubtaskReport(
     public record Written(int subtask, Mark mark, boolean settled, long refreshedTo, List<String> unpublished) {}
 
     /** From the rows stage and the edge stages. */
-    public record Pending(String subtask, Unfinished work) {}
+    public record Pending(String subtask, Unfinished work, Counts counts) {}
 
-    public static String of(String subtask, Unfinished work) {
-        return Json.write(new SubtaskReport(null, null, new Pending(subtask, work)));
+    public static String of(String subtask, Unfinished work, Counts counts) {
+        return Json.write(new SubtaskReport(null, null, new Pending(subtask, work, counts)));
     }
 
     public static String of(Read read) {

@@ -29,8 +29,10 @@ final class TopicWatch implements AutoCloseable {
      * @param readTo all that had reached Kafka by then is counted or is part of a known gap; null if there is no such sample
      * @param explained whether it is known what lay wherever the job has passed over offsets
      * @param erasures how many values to erase lie beyond the checkpoint
+     * @param unread by partition, an offset before which nothing is left to read
      */
-    record Standing(@Nullable Long lag, @Nullable Long readTo, boolean explained, int erasures) {}
+    record Standing(
+            @Nullable Long lag, @Nullable Long readTo, boolean explained, int erasures, Map<String, Long> unread) {}
 
     TopicWatch(InputOffsets backlog, GapFinder gaps, LogWatch logs, NoticeWatch notices) {
         this.backlog = backlog;
@@ -72,7 +74,11 @@ final class TopicWatch implements AutoCloseable {
                         .mapToLong(end -> Math.max(0, end.getValue() - unread.getOrDefault(end.getKey(), 0L)))
                         .sum();
         return new Standing(
-                lag, readTo, gaps.upToAccounted(covered.positions()).equals(covered.positions()), ahead.erasures());
+                lag,
+                readTo,
+                gaps.upToAccounted(covered.positions()).equals(covered.positions()),
+                ahead.erasures(),
+                unread);
     }
 
     /** It also compares the logs and looks for gaps, once for each checkpoint. */

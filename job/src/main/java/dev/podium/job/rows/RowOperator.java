@@ -1,6 +1,7 @@
 package dev.podium.job.rows;
 
 import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Counts;
 import dev.podium.events.Edge;
 import dev.podium.job.backfill.BackfillEnd;
 import dev.podium.job.codec.Decoder;
@@ -264,7 +265,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
         flush();
         state.writeBackAll();
         int subtask = task().getIndexOfThisSubtask();
-        emit(SubtaskReport.OUTPUT, SubtaskReport.of("rows " + subtask, erasure.unfinished()));
+        emit(SubtaskReport.OUTPUT, SubtaskReport.of("rows " + subtask, erasure.unfinished(), Counts.NONE));
         emit(
                 SubtaskReport.OUTPUT,
                 SubtaskReport.of(new SubtaskReport.Written(

@@ -1,6 +1,7 @@
 package dev.podium.job.rows;
 
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Periods;
 import dev.podium.core.declaration.Standings;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.window.Window;
@@ -14,6 +15,7 @@ import dev.podium.job.rows.ledger.DistinctMetric;
 import dev.podium.job.rows.ledger.EarliestSumMetric;
 import dev.podium.job.rows.ledger.HolderProperties;
 import dev.podium.job.rows.ledger.Metric;
+import dev.podium.job.rows.ledger.PeriodDrops;
 import dev.podium.job.rows.ledger.RetractableBestMetric;
 import dev.podium.job.rows.ledger.RowOperands;
 import dev.podium.job.rows.ledger.SlidingBestMetric;
@@ -22,6 +24,7 @@ import dev.podium.job.rows.publish.DisplayPolicy;
 import dev.podium.job.rows.publish.Publication;
 import dev.podium.job.shuffle.OperandFormat;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link Plan} into the parts of the rows stage. A new metric gets a line in {@link #metric}. */
 record RowPlan(CountingRule rule, Publication publication) {
@@ -35,8 +38,20 @@ record RowPlan(CountingRule rule, Publication publication) {
                 : DisplayPolicy.byBucket();
         return new RowPlan(
                 new CountingRule(
-                        metric, new WindowSchedule(plan.window(), plan.refresh()), plan.keepsCandidates(), holders),
+                        metric,
+                        new WindowSchedule(plan.window(), plan.refresh()),
+                        plan.keepsCandidates(),
+                        holders,
+                        drops(declared.periods())),
                 new Publication(plan.index(), entry, plan.tag(), declared.shards(), policy));
+    }
+
+    private static @Nullable PeriodDrops drops(@Nullable Periods periods) {
+        return periods == null || periods.retention() == null
+                ? null
+                : new PeriodDrops(
+                        periods.retention().toMillis(),
+                        periods.names().buckets().hasSeasons());
     }
 
     private static Metric metric(Plan plan, RowOperands operands) {
@@ -45,7 +60,7 @@ record RowPlan(CountingRule rule, Publication publication) {
             case COUNT, SUM -> sum(plan, operands);
             case AVG -> new AverageMetric();
             case DISTINCT -> new DistinctMetric(operands);
-            case MAX, MIN -> best(plan, plan.retracts(), window == null, operands);
+            case MAX, MIN -> best(plan, plan.retracts(), !plan.slides(), operands);
             case LAST -> best(plan, plan.retracts(), window == null || !window.hasGaps(), operands);
         };
     }
@@ -55,7 +70,7 @@ record RowPlan(CountingRule rule, Publication publication) {
         Duration halfLife = standings.halfLife();
         Metric sum = halfLife == null ? new SumMetric(standings.showsZero()) : new DecayMetric(halfLife.toMillis());
         return standings.earliest() && plan.mayAddZero()
-                ? new EarliestSumMetric(sum, best(plan, plan.edgesGoInAnyOrder(), plan.window() == null, operands))
+                ? new EarliestSumMetric(sum, best(plan, plan.edgesGoInAnyOrder(), !plan.slides(), operands))
                 : sum;
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A change to a row. Deltas add up in any order, so a retraction, or a bucket's leaving, is only another delta.
  *
  * <pre>
- * decimal(sum) number(count) optional(candidate) raw(operand, if any)
+ * decimal(sum) number(count) [optional(empty) SecondSum] optional(candidate) raw(operand, if any)
  * </pre>
  *
  * @param count how many edges it adds; negative if it takes them away
@@ -21,18 +21,39 @@ public record Delta(
         BigDecimal sum,
         long count,
         @Nullable Candidate candidate,
-        @Nullable Bytes operand) {
+        @Nullable Bytes operand,
+        @Nullable SecondSum second) {
+    /** No candidate is empty. */
+    private static final byte[] SECOND_FOLLOWS = {};
+
     public Delta(BigDecimal sum, long count, @Nullable Candidate candidate) {
-        this(sum, count, candidate, null);
+        this(sum, count, candidate, null, null);
     }
 
     /** It is the last part of a value. */
     public static Delta read(Decoder in) {
-        return new Delta(in.decimal(), in.number(), Candidate.read(in), in.isAtEnd() ? null : new Bytes(in.rest()));
+        BigDecimal sum = in.decimal();
+        long count = in.number();
+        byte[] candidate = in.optional();
+        SecondSum second = null;
+        if (candidate != null && candidate.length == 0) {
+            second = SecondSum.read(in);
+            candidate = in.optional();
+        }
+        return new Delta(
+                sum,
+                count,
+                candidate == null ? null : new Candidate(new Bytes(candidate)),
+                in.isAtEnd() ? null : new Bytes(in.rest()),
+                second);
     }
 
     public void write(Encoder out) {
-        Candidate.write(candidate, out.decimal(sum).number(count));
+        out.decimal(sum).number(count);
+        if (second != null) {
+            second.write(out.optional(SECOND_FOLLOWS));
+        }
+        Candidate.write(candidate, out);
         if (operand != null) {
             out.raw(operand.array());
         }
@@ -43,22 +64,28 @@ public record Delta(
                 sum.add(other.sum),
                 count + other.count,
                 Candidate.newer(candidate, other.candidate),
-                OperandFormat.least(operand, other.operand));
+                OperandFormat.least(operand, other.operand),
+                SecondSum.plus(second, other.second));
     }
 
     public Delta with(@Nullable Candidate other) {
-        return new Delta(sum, count, other, operand);
+        return new Delta(sum, count, other, operand, second);
     }
 
     public Delta withOperand(@Nullable Bytes other) {
-        return new Delta(sum, count, candidate, other);
+        return new Delta(sum, count, candidate, other, second);
     }
 
     public Delta negated(boolean withCandidate) {
-        return new Delta(sum.negate(), -count, withCandidate ? candidate : null, operand);
+        return new Delta(
+                sum.negate(),
+                -count,
+                withCandidate ? candidate : null,
+                operand,
+                second == null ? null : second.negated());
     }
 
     public boolean isZero() {
-        return count == 0 && sum.signum() == 0;
+        return count == 0 && sum.signum() == 0 && second == null;
     }
 }

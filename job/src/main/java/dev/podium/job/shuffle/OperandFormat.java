@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Group;
+import dev.podium.core.declaration.Standings;
 import dev.podium.events.Contribution;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * What an edge offers a row whose metric is no sum. Where one edge gives the metric, its operand is the least in byte order.
  *
  * <pre>
- * MIN       ordered(amount), and with ties: EARLIEST fixed(time)
+ * MIN       ordered(amount), and with ties fixed(the time, or the rank of the second number)
  * MAX       the same of the negated amount
- * LAST      fixed(~time) fixed(~arrival timestamp) fixed(~arrival offset) ordered(amount)
+ * LAST      fixed(~time) fixed(~arrival timestamp) fixed(~arrival offset) ordered(amount), and with ties.by fixed(its rank)
  * DISTINCT  the first 16 bytes of the value's SHA-256, so that erasing finds it and the state holds no text
  * </pre>
  */
@@ -29,12 +30,14 @@ public final class OperandFormat {
 
     private final Group.Type type;
     private final boolean earliest;
+    private final Standings.@Nullable TieBreak tieBreak;
     private final Encoder encoder = new Encoder();
     private final MessageDigest digest = Notice.digest();
 
     /** Not thread-safe. */
     public OperandFormat(Aggregation aggregation) {
         this.type = aggregation.group().type();
+        this.tieBreak = aggregation.standings().tieBreak();
         this.earliest = aggregation.standings().earliest();
     }
 
@@ -45,18 +48,23 @@ public final class OperandFormat {
             case COUNT, SUM, AVG -> null;
             case MIN, MAX -> {
                 encoder.ordered(sign() * part.amount().doubleValue());
-                yield (earliest ? encoder.fixed(part.time()) : encoder).take();
+                yield earliest ? encoder.fixed(part.time()).take() : withTieBreak(part);
             }
-            case LAST ->
+            case LAST -> {
                 encoder.fixed(~part.time())
                         .fixed(~arrival.timestamp())
                         .fixed(~arrival.offset())
-                        .ordered(part.amount().doubleValue())
-                        .take();
+                        .ordered(part.amount().doubleValue());
+                yield withTieBreak(part);
+            }
             case DISTINCT ->
                 new Bytes(Arrays.copyOf(
                         digest.digest(requireNonNull(part.distinct()).getBytes(UTF_8)), DISTINCT_BYTES));
         };
+    }
+
+    private Bytes withTieBreak(Contribution part) {
+        return (tieBreak == null ? encoder : encoder.fixed(tieBreak.rank(part.tieBreak()))).take();
     }
 
     /** Whether a tie goes by the row's newest time, which no operand tells. */
@@ -71,7 +79,7 @@ public final class OperandFormat {
 
     /** That of an operand of a {@code MAX} or {@code MIN}. */
     public int length() {
-        return earliest ? 2 * Long.BYTES : Long.BYTES;
+        return earliest || tieBreak != null ? 2 * Long.BYTES : Long.BYTES;
     }
 
     /** What tells an operand from others: all but the properties that may follow it and a stamp, which erasing can change. */
@@ -85,8 +93,12 @@ public final class OperandFormat {
                 : sign() * new Decoder(operand).ordered() + 0.0;
     }
 
-    public long time(Bytes operand) {
-        return type == Group.Type.LAST ? ~new Decoder(operand).fixed() : new Decoder(operand.from(Long.BYTES)).fixed();
+    /** What decides a tie. */
+    public long tie(Bytes operand) {
+        if (type != Group.Type.LAST) {
+            return new Decoder(operand.from(Long.BYTES)).fixed();
+        }
+        return tieBreak == null ? ~new Decoder(operand).fixed() : new Decoder(operand.from(4 * Long.BYTES)).fixed();
     }
 
     public static @Nullable Bytes least(@Nullable Bytes one, @Nullable Bytes other) {

@@ -43,6 +43,12 @@ public record RowAddress(Bytes key, Bytes row) {
         return new Decoder(key).count();
     }
 
+    public static int shardOf(Bytes key) {
+        Decoder in = new Decoder(key);
+        in.count();
+        return in.size();
+    }
+
     public static byte[] entityOf(Bytes key) {
         Decoder in = new Decoder(key);
         in.count();

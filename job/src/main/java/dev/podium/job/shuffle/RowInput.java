@@ -22,6 +22,10 @@ public sealed interface RowInput {
             return new Add(new Bytes(in.bytes()), new Bytes(in.bytes()), in.fixed(), Delta.read(in));
         }
 
+        public Add negated() {
+            return new Add(key, row, time, delta.negated(true));
+        }
+
         public void write(Encoder out) {
             delta.write(out.bytes(key.array()).bytes(row.array()).fixed(time));
         }

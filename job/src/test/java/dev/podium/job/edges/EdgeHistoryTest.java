@@ -51,6 +51,7 @@ class EdgeHistoryTest {
                         type,
                         new Version(version, false),
                         new Arrival(0, random.nextInt(9)),
+                        0,
                         LogPlace.UNKNOWN,
                         false,
                         values));
@@ -116,6 +117,7 @@ class EdgeHistoryTest {
                         Event.Type.UPDATE,
                         new Version(1_772_661_600_001L, false),
                         new Arrival(5, 1),
+                        0,
                         LogPlace.UNKNOWN,
                         false,
                         new Object[] {"moved", null, null, null}),
@@ -156,7 +158,8 @@ class EdgeHistoryTest {
 
     private static EdgeChange insert(Version version, Arrival arrival, String value) {
         return new EdgeChange(
-                NONE, NONE, Event.Type.INSERT, version, arrival, LogPlace.UNKNOWN, false, new Object[] {value, "", ""});
+                NONE, NONE, Event.Type.INSERT, version, arrival, 0, LogPlace.UNKNOWN, false, new Object[] {value, "", ""
+                });
     }
 
     private static EdgeHistory stored(EdgeHistory history) {

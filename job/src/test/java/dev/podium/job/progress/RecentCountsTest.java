@@ -48,6 +48,7 @@ class RecentCountsTest {
                 Map.of(),
                 Map.of(FIELD, new Counts.Tally(counted, Map.of("target", skipped))),
                 Map.of("shop.purchases", new Counts.Events(counted + skipped, rejected, 0)),
+                Map.of(),
                 Map.of());
     }
 }

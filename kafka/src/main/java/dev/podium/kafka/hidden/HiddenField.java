@@ -116,7 +116,7 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
 
     private static void checkNotSummed(Table table, String field) {
         for (Aggregation aggregation : table.aggregations()) {
-            if (!table.schema().hasIdentity() && aggregation.group().factors().contains(field)) {
+            if (!table.schema().hasIdentity() && aggregation.numberFields().contains(field)) {
                 throw new InputException(Text.quoted(field) + " cannot be erased: the " + aggregation.id()
                         + " takes its amounts from it, and an IMMUTABLE_EDGE table keeps only the totals, so"
                         + " one cannot be taken out again");

@@ -41,6 +41,8 @@ public record Overview(Podium reader, List<Table> tables) {
             @Nullable String dimension,
             List<String> splits,
             @Nullable Metric metric,
+            boolean periods,
+            @Nullable Long late,
             List<String> description,
             String job,
             @Nullable Instant since,
@@ -57,14 +59,16 @@ public record Overview(Podium reader, List<Table> tables) {
             String type,
             String order,
             @Nullable Long halfLifeMillis,
-            @Nullable Integer keep) {
+            @Nullable Integer keep,
+            @Nullable String tieBreak) {
         static Metric of(Declared.Metric metric) {
             Duration halfLife = metric.halfLife();
             return new Metric(
                     metric.type(),
                     metric.ascending() ? "ASC" : "DESC",
                     halfLife == null ? null : halfLife.toMillis(),
-                    metric.keep());
+                    metric.keep(),
+                    metric.tieBreak());
         }
     }
 
@@ -116,6 +120,8 @@ public record Overview(Podium reader, List<Table> tables) {
                 one.dimension(),
                 one.splits(),
                 one.metric() == null ? null : Metric.of(one.metric()),
+                one.hasPeriods(),
+                one.late(),
                 one.description(),
                 one.job(),
                 one.since(),

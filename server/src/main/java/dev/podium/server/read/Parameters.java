@@ -55,6 +55,16 @@ final class Parameters {
         }
     }
 
+    @Nullable
+    Integer number(String name) {
+        String number = text(name);
+        try {
+            return number == null ? null : Integer.valueOf(number);
+        } catch (NumberFormatException notANumber) {
+            throw RefusedRequest.bad(name + " must be a whole number");
+        }
+    }
+
     Map<String, @Nullable String> where() {
         Map<String, @Nullable String> values = new HashMap<>();
         for (String pair : given.getOrDefault("where", List.of())) {

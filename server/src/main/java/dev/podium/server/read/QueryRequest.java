@@ -46,6 +46,7 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             @Nullable String topk,
             @Nullable Entity entity,
             @Nullable Map<String, @Nullable String> dimensionValues,
+            @Nullable String period,
             @Nullable Integer limit,
             @Nullable Boolean include,
             @Nullable List<Aggregator> aggregators) {
@@ -54,6 +55,7 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             oneOf(StepType.class, type, at + "type");
             Ranking ranking = reader.ranking(
                     required(database, at + "database"), required(table, at + "table"), required(topk, at + "topk"));
+            ranking = period == null ? ranking : ranking.period(period);
             if (dimensionValues != null) {
                 for (Map.Entry<String, @Nullable String> split : dimensionValues.entrySet()) {
                     ranking = ranking.where(split.getKey(), requireNonNullElse(split.getValue(), ""));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Grain;
+import dev.podium.core.window.StartsAt;
 import dev.podium.reader.Declared;
 import java.time.Instant;
 import java.util.List;
@@ -26,13 +27,17 @@ record RecentRange(
 
     /** One for each interval that the rollup's buckets make up, shortest first. */
     static List<RecentRange> of(Declared.Buckets terms, Instant now) {
-        Buckets own = new Buckets(Grain.valueOf(terms.grain().name()), terms.zone());
+        Buckets own = new Buckets(
+                Grain.valueOf(terms.grain().name()),
+                terms.zone(),
+                new StartsAt(terms.startDay(), terms.startMinute()),
+                List.of());
         // The oldest bucket may be past retention by the time that the query arrives.
         long earliest = terms.oldest() == null
                 ? Long.MIN_VALUE
                 : Math.min(own.end(terms.oldest().toEpochMilli()), own.start(now.toEpochMilli()));
         return own.grain().makesUp().stream()
-                .map(grain -> last(new Buckets(grain, terms.zone()), now.toEpochMilli(), earliest, terms.watermark()))
+                .map(grain -> last(own.makingUp(grain), now.toEpochMilli(), earliest, terms.watermark()))
                 .toList();
     }
 

@@ -9,6 +9,7 @@ import dev.podium.core.declaration.Table;
 import dev.podium.events.Event;
 import dev.podium.events.RejectedEvent;
 import dev.podium.formats.messages.EventParser;
+import dev.podium.server.wire.ItemSplitter;
 import dev.podium.server.wire.RefusedRequest;
 import java.io.IOException;
 import java.util.HashMap;

@@ -11,11 +11,12 @@ import dev.podium.core.layout.Keys;
 import dev.podium.kafka.Sweep;
 import dev.podium.server.wire.RefusedRequest;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for one row of a ranking. */
 record RankingSweep(@Nullable Item item) implements SweepItem {
-    /** {@code dimensionValues} has the split values, joined and escaped as in a key. */
+    /** {@code dimensionValues} has the split values and then any period's name, joined and escaped as in a key. */
     @JsonIgnoreProperties({"source", "target", "direction", "ranges", "properties", "refreshAt"})
     record Item(
             @Nullable String database,
@@ -45,7 +46,12 @@ record RankingSweep(@Nullable Item item) implements SweepItem {
         return new Sweep(
                 declared.id(),
                 SweepItem.entity(declared, row().entity),
-                splits(declared.splits(), requireNonNullElse(row().dimensionValues, "")),
+                splits(
+                        Stream.concat(
+                                        declared.splits().stream(),
+                                        Stream.ofNullable(declared.periods() == null ? null : "period"))
+                                .toList(),
+                        requireNonNullElse(row().dimensionValues, "")),
                 SweepItem.name(row().topkDimensionValue, "item.topkDimensionValue"));
     }
 

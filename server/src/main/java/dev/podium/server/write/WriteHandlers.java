@@ -6,6 +6,7 @@ import dev.podium.kafka.Topics;
 import dev.podium.kafka.hidden.HiddenTopic;
 import dev.podium.kafka.hidden.Notice;
 import dev.podium.server.wire.HttpJson;
+import dev.podium.server.wire.ItemSplitter;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ public final class WriteHandlers implements AutoCloseable {
 
     /** Hides, unhides or erases. */
     public Object tell(Notice.Action action, Context request) {
-        return answer(request, notices.write(action, ItemSplitter.split(HttpJson.body(request))));
+        return answer(request, notices.write(action, ItemSplitter.split(HttpJson.body(request), "items", 10_000)));
     }
 
     @Override
@@ -56,8 +57,9 @@ public final class WriteHandlers implements AutoCloseable {
     }
 
     private Object write(Context request, Function<byte[], ItemOutcome> check) {
-        List<ItemOutcome> outcomes =
-                ItemSplitter.split(HttpJson.body(request)).stream().map(check).toList();
+        List<ItemOutcome> outcomes = ItemSplitter.split(HttpJson.body(request), "items", 10_000).stream()
+                .map(check)
+                .toList();
         kafka.deliver(outcomes);
         return answer(request, outcomes);
     }

@@ -74,7 +74,7 @@ public final class RedisAdmin implements AutoCloseable {
      */
     public long drop(CatalogEntry entry) throws InterruptedException {
         Masters masters = link.masters();
-        KeyScan keys = new KeyScan(masters, List.of(entry.head()));
+        KeyScan keys = new KeyScan(masters, entry.heads());
         Runnable askOwner = () -> republish(Ownership.owner(masters, entry.id()).orElse(entry.run()));
         long removed = 0;
         askOwner.run();

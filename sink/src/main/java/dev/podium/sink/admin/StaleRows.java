@@ -1,5 +1,7 @@
 package dev.podium.sink.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.sink.catalog.Catalogs;
@@ -9,6 +11,7 @@ import dev.podium.sink.link.RedisTarget;
 import dev.podium.sink.link.Worker;
 import dev.podium.sink.scan.StoredMember;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -85,9 +88,15 @@ public final class StaleRows implements AutoCloseable {
     private boolean pass(Masters masters) throws InterruptedException {
         for (CatalogEntry entry : Catalogs.all(masters)) {
             Censor censor = entry.run().equals(run) ? censors.apply(entry).orElse(null) : null;
-            if (censor != null) {
-                StoredMember.forEach(masters, entry.head(), stored -> {
-                    String revised = censor.revise(stored);
+            for (String head : censor == null ? List.<String>of() : entry.heads()) {
+                StoredMember.forEach(masters, head, stored -> {
+                    // A count of rows beyond keep has the names of its set's key, and no ranked value.
+                    String revised = requireNonNull(censor)
+                            .revise(
+                                    head.equals(entry.head())
+                                            ? stored
+                                            : new StoredMember(
+                                                    stored.key().substring(Keys.BEYOND.length()), "", stored.value()));
                     if (!stored.value().equals(revised)) {
                         write(masters.at(stored.key()), entry, stored, revised);
                     }

@@ -77,10 +77,10 @@ final class Lineages {
                 .filter(Objects::nonNull)
                 .toList();
         List<String> replaced = new ArrayList<>();
-        List<String> heads = new ArrayList<>(List.of(entry.head()));
+        List<String> heads = new ArrayList<>(entry.heads());
         if (listed != null) {
             replaced.add(listed.run());
-            heads.add(listed.head());
+            heads.addAll(listed.heads());
         }
         long since = System.currentTimeMillis();
         for (Lineage earlier : before) {
@@ -115,6 +115,6 @@ final class Lineages {
     Stream<String> formerHeads(CatalogEntry entry) {
         return Stream.ofNullable(known.get(Keys.field(entry.id())))
                 .flatMap(own -> own.heads().stream())
-                .filter(head -> !head.equals(entry.head()));
+                .filter(head -> !entry.heads().contains(head));
     }
 }

@@ -161,7 +161,7 @@ public final class Ownership {
             }
             if (entry.coverage().filling()) {
                 Catalogs.write(masters, listed.keptAt(null, progress));
-            } else if (!respells(listed, entry)) {
+            } else if (!respells(listed, entry) && !recounts(listed)) {
                 succeed(masters, listed, entry);
             } else if (first) {
                 succeed(masters, listed, entry);
@@ -185,6 +185,9 @@ public final class Ownership {
             Catalogs.write(masters, entry.covering(entry.coverage().keptAt(null)));
             Thread.sleep(READERS_LOOK_AGAIN.toMillis());
         }
+        if (recounts(listed)) {
+            new KeyScan(masters, List.of(Keys.BEYOND + listed.head())).unlinkAll();
+        }
         // A resync replaces the rows that the successor would look for. These it would not.
         if (!listed.head().equals(entry.head())) {
             new KeyScan(masters, List.of(listed.head())).unlinkAll();
@@ -200,6 +203,11 @@ public final class Ownership {
             }
         }
         Catalogs.write(masters, entry);
+    }
+
+    /** Whether it counts rows beyond {@code keep} by shards that its successor may not have. */
+    private static boolean recounts(CatalogEntry listed) {
+        return listed.coverage().filling() && listed.scoring().keep() != null;
     }
 
     /** Whether a member or a score would mean something else once the entry is listed. */
@@ -314,6 +322,6 @@ public final class Ownership {
     }
 
     private static List<String> heads(List<CatalogEntry> of) {
-        return of.stream().map(CatalogEntry::head).distinct().toList();
+        return of.stream().flatMap(entry -> entry.heads().stream()).distinct().toList();
     }
 }

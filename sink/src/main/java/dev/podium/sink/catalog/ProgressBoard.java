@@ -77,7 +77,8 @@ public final class ProgressBoard implements AutoCloseable {
                 last.map(Progress::erasure).orElse(null),
                 last.map(Progress::missing).orElse(Map.of()),
                 last.map(Progress::uncounted).orElse(Map.of()),
-                Progress.Pace.RESYNCING);
+                Progress.Pace.RESYNCING,
+                null);
         masters.at(Keys.PROGRESS).hset(Keys.PROGRESS, run, Json.write(withdrawn));
     }
 

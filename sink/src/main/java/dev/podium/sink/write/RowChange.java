@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param score NaN if the row has gone
  * @param detail a ranking's properties or a cell's totals, if it has any
- * @param since when it got to its score, under {@code ties: EARLIEST}
+ * @param since when it got to its score, under {@code ties: EARLIEST}; or the rank of its second number
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record RowChange(byte[] value, double score, byte @Nullable [] detail, long since) {

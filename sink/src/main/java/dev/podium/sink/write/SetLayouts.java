@@ -26,6 +26,6 @@ public final class SetLayouts {
                 .put((byte) '}')
                 .array();
         return new SetChanges(
-                key, entry.hasHash(), entry.scoring().earliest() ? entry.scoring() : null, changes.rows());
+                key, entry.hasHash(), entry.scoring().hasPrefixes() ? entry.scoring() : null, changes.rows());
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * value = a Delta, without what the key has
  * </pre>
  *
- * @param instant for {@code ENTER} the bucket; for {@code DEPART} the last leaving to apply; else 0
+ * @param instant for {@code ENTER} and {@code DROP} the bucket; for {@code DEPART} the last leaving to apply; else 0
  */
 record AgendaEntry(Bytes key, Bytes row, Action action, long instant, Delta delta) {
     /** The store keeps these by their place here. */
@@ -29,7 +29,9 @@ record AgendaEntry(Bytes key, Bytes row, Action action, long instant, Delta delt
         /** Add the delta of a bucket that enters, and plan its leaving. */
         ENTER,
         /** Apply the row's {@link DelayedLeavings}. The delta only counts the edges that wait, so that the entry goes with the last. */
-        DEPART
+        DEPART,
+        /** Remove the row, if its period is past its retention. The delta is not used. */
+        DROP
     }
 
     private static final List<Action> ACTIONS = List.of(Action.values());

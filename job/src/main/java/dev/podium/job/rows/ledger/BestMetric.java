@@ -38,6 +38,6 @@ public class BestMetric implements Metric {
 
     @Override
     public long since(RowTotal total) {
-        return form.time(requireNonNull(total.best));
+        return form.tie(requireNonNull(total.best));
     }
 }

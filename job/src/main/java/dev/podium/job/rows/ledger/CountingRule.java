@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsCandidates whether a row must know all its candidates. Otherwise its newest event is always the last to
  *     leave, and the winner is enough
+ * @param drops null unless each row is of one period, and goes whole
  * @param holders null unless a row carries the properties of the edge that holds its metric
  */
 public record CountingRule(
         Metric metric,
         WindowSchedule schedule,
         boolean keepsCandidates,
-        @Nullable HolderProperties holders) {
+        @Nullable HolderProperties holders,
+        @Nullable PeriodDrops drops) {
     /** Writes the sum of the values of two agenda entries, or nothing if they cancel. */
     public void add(Decoder one, Decoder other, Encoder out) {
         Delta sum = holders == null

@@ -1,5 +1,7 @@
 package dev.podium.job.rows.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.window.Span;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
@@ -14,6 +16,7 @@ import dev.podium.job.rows.store.RowTable;
 import dev.podium.job.shuffle.Candidate;
 import dev.podium.job.shuffle.Delta;
 import dev.podium.job.shuffle.RowInput;
+import dev.podium.job.shuffle.SecondSum;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
@@ -24,22 +27,30 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A row is only its present total. Adding an event to it also puts the opposite delta on the {@link AgendaLog agenda}, due when
  * the event's bucket leaves the window; an event whose bucket has yet to enter goes on the agenda whole. So an event
- * touches one row and appends one entry however long the window is, and expiry touches only the rows that expire.
+ * touches one row and appends one entry however long the window is, and expiry touches only the rows that expire. A row
+ * of one period has a single entry, which removes it whole.
  *
  * <p>Whether a bucket is in the window is always judged at {@code now}, even while due entries wait to be applied. Deltas
  * add up in any order, so rows are right as soon as those entries are through.
  */
 public final class Ledger {
+    /** How many operands a row that goes whole gives up at once. */
+    private static final int CLEARED_AT_ONCE = 1024;
+
+    private static final Delta ONE_EDGE = new Delta(BigDecimal.ZERO, 1, null);
+
     private final RowState state;
     private final RowTable rows;
     private final List<CountingRule> rules;
     private final @Nullable ErasureFilter[] filters;
     private final RunnersUp runnersUp;
+    private final RowOperands operands;
     private final DelayedLeavings leavings;
     private final Encoder encoder = new Encoder();
     private final long mostLag;
     private long now;
     private long caughtUpAt;
+    private long clearings;
     private long refreshedTo = Long.MIN_VALUE;
 
     /** The rules are by the index of their generation. */
@@ -49,6 +60,7 @@ public final class Ledger {
         this.rules = rules;
         this.filters = new ErasureFilter[rules.size()];
         this.runnersUp = new RunnersUp(state.tree());
+        this.operands = new RowOperands(state.tree());
         this.leavings = new DelayedLeavings(state);
         this.now = now;
         this.caughtUpAt = now;
@@ -130,8 +142,9 @@ public final class Ledger {
                 caughtUpAt = now;
                 return true;
             }
+            long cleared = clearings;
             apply(due);
-            applied += 1 + due.size();
+            applied += 1 + due.size() + (int) (clearings - cleared) * CLEARED_AT_ONCE;
         }
         return false;
     }
@@ -166,6 +179,7 @@ public final class Ledger {
                 store(slot, total);
             }
             case DEPART -> depart(cached, entry.row(), entry.instant());
+            case DROP -> drop(cached, entry);
             case ENTER -> {
                 if (!rule(cached).schedule().onTime) {
                     // A bucket that returns to a window with gaps may not have left yet.
@@ -192,8 +206,12 @@ public final class Ledger {
         Delta delta = rule(cached).metric().inBucket(bucket.start(), given);
         RowSlot slot = rows.find(cached, name);
         RowTotal total = new RowTotal(slot);
+        PeriodDrops drops = rule(cached).drops();
+        if (drops != null && slot.value() == null) {
+            planDrop(cached, name, bucket.start(), drops.due(leaves, now));
+        }
         change(slot, total, delta, leaves);
-        if (leaves != Span.NEVER) {
+        if (drops == null && leaves != Span.NEVER) {
             planLeaving(slot, total, delta, bucket, leaves);
         }
         store(slot, total);
@@ -221,6 +239,38 @@ public final class Ledger {
         }
     }
 
+    private void planDrop(CachedKey cached, Bytes name, long bucket, long due) {
+        defer(cached.generation, due, new AgendaEntry(cached.key, name, AgendaEntry.Action.DROP, bucket, ONE_EDGE));
+    }
+
+    private void drop(CachedKey cached, AgendaEntry entry) throws IOException {
+        RowSlot slot = rows.find(cached, entry.row());
+        if (slot.value() == null) {
+            return;
+        }
+        CountingRule rule = rule(cached);
+        long leaves = rule.schedule().place(entry.instant()).spans().get(0).leaves();
+        if (leaves > now) {
+            planDrop(
+                    cached,
+                    entry.row(),
+                    entry.instant(),
+                    requireNonNull(rule.drops()).due(leaves, now));
+        } else if (!clear(slot, CLEARED_AT_ONCE)) {
+            clearings++;
+            planDrop(cached, entry.row(), entry.instant(), leaves);
+        }
+    }
+
+    /** Empties a row, and takes up to so many of its operands and runners-up out of the tree. Returns whether that was all. */
+    boolean clear(RowSlot slot, long most) throws IOException {
+        RowTotal total = new RowTotal(slot).emptied();
+        operands.clear(slot, total, most);
+        runnersUp.clear(slot, total, most);
+        store(slot, total);
+        return total.operands == 0 && total.runnersUp == 0;
+    }
+
     private void depart(CachedKey cached, Bytes name, long upTo) throws Exception {
         RowSlot slot = rows.find(cached, name);
         RowTotal total = new RowTotal(slot);
@@ -233,6 +283,7 @@ public final class Ledger {
     void change(RowSlot slot, RowTotal total, Delta delta, long leaves) throws Exception {
         CountingRule rule = rule(slot.cached());
         total.count += delta.count();
+        total.second = SecondSum.plus(total.second, delta.second());
         HolderProperties holders = rule.holders();
         if (holders != null && holders.serves(rule, total)) {
             holders.add(slot, total, delta, leaves);

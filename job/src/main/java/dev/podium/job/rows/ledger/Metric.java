@@ -19,7 +19,7 @@ public interface Metric {
     /** The score of a row that {@link #ranks}. */
     double score(RowTotal total);
 
-    /** When such a row got to its score, under {@code ties: EARLIEST}. */
+    /** When such a row got to its score, under {@code ties: EARLIEST}; or the rank of its holder's second number. */
     default long since(RowTotal total) {
         // A retraction may have come before what it retracts.
         return total.winner == null ? Long.MIN_VALUE : total.winner.time();

@@ -92,11 +92,7 @@ public final class RowEraser implements StateScan.Visitor {
             }
             RowTotal total = new RowTotal(slot);
             if (filter.bars(cached.key, name)) {
-                operands.clear(slot, total);
-                runnersUp.clear(slot, total);
-                RowTotal nothing = new RowTotal();
-                nothing.place = total.place;
-                ledger.store(slot, nothing);
+                ledger.clear(slot, Long.MAX_VALUE);
             } else {
                 if (filter.stripsAny()) {
                     runnersUp.strip(slot, total, filter);
@@ -137,7 +133,8 @@ public final class RowEraser implements StateScan.Visitor {
     private void removeOperand(RowSlot slot, RowTotal total, Bytes operand) throws Exception {
         Decoder edges = operands.get(slot, operand);
         if (edges != null) {
-            ledger.change(slot, total, new Delta(BigDecimal.ZERO, -edges.number(), null, operand), Span.NEVER);
+            ledger.change(
+                    slot, total, new Delta(BigDecimal.ZERO, -edges.number(), null).withOperand(operand), Span.NEVER);
         }
     }
 }

@@ -82,8 +82,11 @@ public final class RowOperands {
         return nameIn(slot, tree.lower());
     }
 
-    void clear(RowSlot slot, RowTotal total) throws IOException {
-        while ((region == BTree.Region.OPERANDS ? total.operands : total.runnersUp) > 0) {
+    /** Takes out up to so many. */
+    void clear(RowSlot slot, RowTotal total, long most) throws IOException {
+        for (long left = Math.min(most, region == BTree.Region.OPERANDS ? total.operands : total.runnersUp);
+                left > 0;
+                left--) {
             remove(slot, total, requireNonNull(after(slot, FIRST)));
         }
     }

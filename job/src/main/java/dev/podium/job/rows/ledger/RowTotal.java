@@ -6,6 +6,7 @@ import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.rows.store.RowSlot;
 import dev.podium.job.shuffle.Candidate;
+import dev.podium.job.shuffle.SecondSum;
 import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * decimal(sum) number(count) optional(winner) count(unused) count(0 | 1, number(next departure))
- * and unless all of them are unset: optional(best) count(operands) number(exponent) optional(place) count(runners-up)
+ * and unless all of them are unset: optional(best) count(operands) number(exponent) optional(place) count(runners-up) [SecondSum]
  * </pre>
  */
 public final class RowTotal {
@@ -41,6 +42,9 @@ public final class RowTotal {
     /** The power of two that a fading sum is to be multiplied by. */
     long exponent;
 
+    @Nullable
+    SecondSum second;
+
     /** Where it was last put in the order of a ranking with {@code keep}. The row stays until it is taken out there. */
     public @Nullable Bytes place;
 
@@ -62,6 +66,7 @@ public final class RowTotal {
             exponent = in.number();
             place = optional(in);
             runnersUp = in.count();
+            second = in.isAtEnd() ? null : SecondSum.read(in);
         }
     }
 
@@ -74,6 +79,11 @@ public final class RowTotal {
         return count;
     }
 
+    /** The sum that decides its ties; null if none of its edges has that field. */
+    public @Nullable BigDecimal secondSum() {
+        return second == null || second.count() <= 0 ? null : second.sum();
+    }
+
     /** The properties that it carries. */
     public @Nullable Candidate winner() {
         return winner;
@@ -82,6 +92,15 @@ public final class RowTotal {
     /** To be followed by {@link RunnersUp#add} of every candidate that it has. */
     public void forgetWinner() {
         winner = null;
+    }
+
+    /** The same total with no edge in it. It has still to be taken out of its key's tree. */
+    RowTotal emptied() {
+        RowTotal empty = new RowTotal();
+        empty.operands = operands;
+        empty.runnersUp = runnersUp;
+        empty.place = place;
+        return empty;
     }
 
     /** Returns whether that has taken a property from it. */
@@ -97,7 +116,8 @@ public final class RowTotal {
                 && runnersUp == 0
                 && nextDeparture == Span.NEVER
                 && operands == 0
-                && place == null;
+                && place == null
+                && second == null;
     }
 
     /** Writes nothing if it is empty. */
@@ -112,13 +132,17 @@ public final class RowTotal {
         } else {
             out.size(1).number(nextDeparture);
         }
-        return best == null && operands == 0 && exponent == 0 && place == null && runnersUp == 0
-                ? out
-                : out.optional(best == null ? null : best.array())
-                        .count(operands)
-                        .number(exponent)
-                        .optional(place == null ? null : place.array())
-                        .count(runnersUp);
+        if (best != null || operands != 0 || exponent != 0 || place != null || runnersUp != 0 || second != null) {
+            out.optional(best == null ? null : best.array())
+                    .count(operands)
+                    .number(exponent)
+                    .optional(place == null ? null : place.array())
+                    .count(runnersUp);
+        }
+        if (second != null) {
+            second.write(out);
+        }
+        return out;
     }
 
     private static @Nullable Bytes optional(Decoder in) {

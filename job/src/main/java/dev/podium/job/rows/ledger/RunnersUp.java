@@ -71,8 +71,8 @@ public final class RunnersUp {
         }
     }
 
-    void clear(RowSlot slot, RowTotal row) throws IOException {
-        others.clear(slot, row);
+    void clear(RowSlot slot, RowTotal row, long most) throws IOException {
+        others.clear(slot, row, most);
     }
 
     private @Nullable Candidate takeNewest(RowSlot slot, RowTotal row) throws IOException {

@@ -40,6 +40,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
     private Map<Bytes, List<RowChange>> bySplits = new HashMap<>(2);
     private Map<Bytes, KeptRows> keptBySplits = new HashMap<>(2);
     private int bytes;
+    private boolean resyncing;
 
     /** The publications are by the index of their generation. */
     public ChangeCollector(List<Publication> publications, RowState state, Consumer<Write> sink) {
@@ -78,11 +79,24 @@ public final class ChangeCollector implements ChangedRows.Reader {
     public void endOfKey(CachedKey cached) throws IOException {
         if (!keptBySplits.isEmpty()) {
             for (Map.Entry<Bytes, KeptRows> set : keptBySplits.entrySet()) {
-                addLeaders(cached, set.getKey(), set.getValue());
+                KeptRows kept = set.getValue();
+                // Redis counts rows beyond only of a shard that has members there, so a resync finds each count.
+                if (kept.leftOut() == 0) {
+                    countLeftOut(cached, set.getKey(), kept);
+                }
+                addLeaders(cached, set.getKey(), kept);
+                if (kept.leftOut() > 0) {
+                    countLeftOut(cached, set.getKey(), kept);
+                }
             }
             keptBySplits = new HashMap<>(2);
         }
         send(cached);
+    }
+
+    /** While a resync runs, Redis may lack what has not changed. */
+    void setResyncing(boolean running) {
+        resyncing = running;
     }
 
     /** Has Redis put right where it has a row that it should not have, or in a form that it should not. */
@@ -94,7 +108,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
         RowTotal total = new RowTotal(slot);
         RowChange shown = publication.show(slot, total, value);
         if ((found.suffix().equals(Keys.PROPERTIES_SUFFIX) && !publication.entry.hasHash())
-                || (found.suffix().equals(Keys.TIMES_SUFFIX) && !scoring.earliest())) {
+                || (found.suffix().equals(Keys.TIMES_SUFFIX) && !scoring.hasPrefixes())) {
             // An earlier declaration had this hash, and Redis had lost the catalog that said so.
             sink.accept(new SetChanges(
                     found.key().getBytes(UTF_8),
@@ -102,7 +116,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
                     found.suffix().equals(Keys.TIMES_SUFFIX) ? scoring : null,
                     List.of(RowChange.removed(value))));
             rows.touch(slot);
-        } else if (scoring.earliest()
+        } else if (scoring.hasPrefixes()
                 && !found.inHash()
                 && (shown == null || !member.startsWith(scoring.prefix(shown.since())))) {
             // The hash of times, by which a write finds the old member, may not know of this one.
@@ -143,6 +157,21 @@ public final class ChangeCollector implements ChangedRows.Reader {
                 shown = publication(cached).show(slot, new RowTotal(slot), value);
             }
             add(cached, splits, shown == null ? RowChange.removed(value) : shown);
+        }
+    }
+
+    private void countLeftOut(CachedKey cached, Bytes splits, KeptRows set) {
+        Publication publication = publication(cached);
+        if (publication.keeps && (resyncing || set.leavesOutOthers())) {
+            send(cached);
+            String key = Keys.BEYOND + publication.key(cached.key, splits);
+            byte[] shard = Integer.toString(RowAddress.shardOf(cached.key)).getBytes(UTF_8);
+            sink.accept(SetChanges.plain(
+                    key.getBytes(UTF_8),
+                    List.of(
+                            set.leftOut() == 0
+                                    ? RowChange.removed(shard)
+                                    : RowChange.of(shard, (double) set.leftOut(), null))));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.podium.job.rows.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.podium.core.declaration.Standings;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.layout.Scoring;
@@ -10,6 +11,7 @@ import dev.podium.job.rows.ledger.RowTotal;
 import dev.podium.job.shuffle.Candidate;
 import dev.podium.sink.write.RowChange;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows of one aggregation are shown, and as what. */
@@ -27,26 +29,32 @@ public interface DisplayPolicy {
     static DisplayPolicy byMetric(Metric metric, CatalogEntry entry, long minCount) {
         Scoring scoring = entry.scoring();
         boolean carries = entry.hasHash();
+        Standings.TieBreak tieBreak = scoring.tieBreak();
+        ToLongFunction<RowTotal> tie = tieBreak != null && scoring.type().adds()
+                ? total -> tieBreak.rank(total.secondSum())
+                : scoring.hasPrefixes() ? metric::since : total -> 0;
         return (member, total) -> {
             if (!metric.ranks(total) || (minCount > 1 && total.count() < minCount)) {
                 return null;
             }
             Candidate winner = carries ? total.winner() : null;
             return new RowChange(
-                    member,
-                    metric.score(total),
-                    winner == null ? null : winner.properties(),
-                    scoring.earliest() ? metric.since(total) : 0);
+                    member, metric.score(total), winner == null ? null : winner.properties(), tie.applyAsLong(total));
         };
     }
 
-    /** A rollup's cells are scored by their bucket, and carry their exact totals. */
+    /** A rollup's cells are scored by their bucket, and carry their exact totals. Adjustments may take events away, or only change them. */
     static DisplayPolicy byBucket() {
-        return (member, total) -> total.count() <= 0
-                ? null
-                : RowChange.of(
-                        member,
-                        (double) Cell.score(Cell.start(new String(member, UTF_8))),
-                        new Cell.Totals(total.sum(), total.count()).format().getBytes(UTF_8));
+        return (member, total) -> {
+            String cell = new String(member, UTF_8);
+            boolean shown = total.count() > 0
+                    || ((total.count() < 0 || total.sum().signum() != 0) && Cell.isOfAdjustments(cell));
+            return shown
+                    ? RowChange.of(
+                            member,
+                            (double) Cell.score(Cell.start(cell)),
+                            new Cell.Totals(total.sum(), total.count()).format().getBytes(UTF_8))
+                    : null;
+        };
     }
 }

@@ -27,13 +27,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * count(ORDER) bytes(splits) raw(place) raw(value)  to  nothing
- * count(CUTS) bytes(splits)                         to  count(0 | 1 if ascending) count(rows shown) raw(key of the last)
+ * count(CUTS) bytes(splits)                         to  count(2, plus 1 if ascending) count(all rows) count(rows shown) raw(key of the last)
  * place = ordered(score) raw(the member's prefix, if any)
  * </pre>
  */
 final class KeptRows {
     /** Is above every place, as no score is NaN. */
     private static final byte[] END = {-1, -1};
+
+    private static final int ASCENDING = 1;
+    /** Release 2 did not count all rows. */
+    private static final int COUNTED = 2;
 
     private final BTree tree;
     private final Encoder encoder;
@@ -47,6 +51,8 @@ final class KeptRows {
     /** The values that Redis must hear of. */
     private final Map<Bytes, Standing> news = new LinkedHashMap<>();
 
+    private long all;
+    private long leftOutBefore;
     private long shown;
     private @Nullable Bytes last;
     private boolean moved;
@@ -60,22 +66,32 @@ final class KeptRows {
         this.cached = cached;
         this.ascending = scoring.ascending();
         this.keep = requireNonNullElse(scoring.keep(), 0);
-        this.placeLength = Double.BYTES + (scoring.earliest() ? Scoring.PREFIX_LENGTH : 0);
+        this.placeLength = Double.BYTES + (scoring.hasPrefixes() ? Scoring.PREFIX_LENGTH : 0);
         this.start = BTree.Region.ORDER.begin(encoder).bytes(splits.array()).take();
         this.cutKey = BTree.Region.CUTS.begin(encoder).bytes(splits.array()).take();
         Decoder cut = tree.seek(cached, cutKey);
-        if (cut != null && keep > 0 && (cut.size() == 1) == ascending) {
+        int flags = cut == null ? 0 : cut.size();
+        all = cut != null && (flags & COUNTED) != 0 ? cut.count() : -1;
+        if (cut != null && keep > 0 && ((flags & ASCENDING) != 0) == ascending) {
             shown = cut.count();
             last = new Bytes(cut.rest());
         } else {
             // The declaration has changed, and the resync of this start mends Redis.
             moved = cut != null;
         }
+        if (all < 0 && keep > 0) {
+            all = 0;
+            for (Bytes row = next(start, true); row != null; row = next(row, true)) {
+                all++;
+            }
+            moved |= all > 0;
+        }
+        leftOutBefore = leftOut();
     }
 
     static Bytes place(RowChange row, Scoring scoring, Encoder encoder) {
         encoder.ordered(row.score());
-        return (scoring.earliest() ? encoder.raw(scoring.prefix(row.since()).getBytes(UTF_8)) : encoder).take();
+        return (scoring.hasPrefixes() ? encoder.raw(scoring.prefix(row.since()).getBytes(UTF_8)) : encoder).take();
     }
 
     boolean leads(@Nullable Bytes place, byte[] value) {
@@ -106,14 +122,25 @@ final class KeptRows {
         moveCut();
     }
 
+    long leftOut() {
+        return all - shown;
+    }
+
+    boolean leavesOutOthers() {
+        return leftOut() != leftOutBefore;
+    }
+
     /** Stores the cut, and gives the values to write. Those that do not lead are to go. */
     Map<Bytes, Standing> finish() throws IOException {
-        if (moved) {
+        if (moved || leavesOutOthers()) {
             tree.seek(cached, cutKey);
             if (last == null) {
                 tree.remove();
             } else {
-                tree.set(encoder.size(ascending ? 1 : 0).count(shown).raw(last.array()));
+                tree.set(encoder.size(COUNTED | (ascending ? ASCENDING : 0))
+                        .count(all)
+                        .count(shown)
+                        .raw(last.array()));
             }
         }
         return news;
@@ -125,11 +152,13 @@ final class KeptRows {
             shown--;
             last = key.equals(last) ? next(key, !ascending) : last;
         }
+        all--;
         tree.seek(cached, key);
         tree.remove();
     }
 
     private void add(Bytes key) throws IOException {
+        all++;
         tree.seek(cached, key);
         tree.set(encoder);
         if (leads(key)) {

@@ -1,6 +1,9 @@
 package dev.podium.job.rows.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.podium.core.layout.CatalogEntry;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.rows.ledger.ErasureFilter;
 import dev.podium.job.rows.ledger.RowTotal;
@@ -58,6 +61,11 @@ public final class Publication {
             total.strip(filter);
         }
         return policy.show(member, total);
+    }
+
+    /** The Redis key of the rows that have a key in the state, and some split values. */
+    String key(Bytes stored, Bytes splits) {
+        return head + new String(RowAddress.entityOf(stored), UTF_8) + new String(splits.array(), UTF_8) + "}";
     }
 
     /** Whether a Redis key is one of its sorted sets. */

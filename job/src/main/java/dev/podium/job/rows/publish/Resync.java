@@ -40,6 +40,7 @@ public final class Resync implements StateScan.Visitor, AutoCloseable {
         this.state = state;
         this.collector = collector;
         this.publications = publications;
+        collector.setResyncing(true);
         this.scan =
                 new StateScan(state, dropping ? List.of(StateScan.Part.values()) : List.of(StateScan.Part.ROWS), this);
         this.members = publications.isEmpty()
@@ -68,7 +69,12 @@ public final class Resync implements StateScan.Visitor, AutoCloseable {
     }
 
     boolean isDone() throws IOException {
-        return scan.isDone() && (members == null || members.isDone());
+        boolean done = scan.isDone() && (members == null || members.isDone());
+        if (done) {
+            state.changes.drain();
+            collector.setResyncing(false);
+        }
+        return done;
     }
 
     @Override

@@ -1,22 +1,20 @@
-package dev.podium.server.write;
+package dev.podium.server.wire;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import dev.podium.server.wire.HttpJson;
-import dev.podium.server.wire.RefusedRequest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 
-/** Cuts {@code {"items": [...]}} into the bytes of each item, so that an event reaches Kafka exactly as it was written. */
-final class ItemSplitter {
-    private static final int MAX_ITEMS = 10_000;
+/** Cuts {@code {"items": [...]}} into the bytes of each item, so that each is read or refused alone, and an event reaches Kafka exactly as it was written. */
+public final class ItemSplitter {
 
     /** Far laxer than the limits of an event, so that an item past those fails alone. */
-    static final JsonFactory JSON = JsonFactory.builder()
+    public static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(10_000)
                     .maxNumberLength(HttpJson.BODY_BYTES)
@@ -27,22 +25,23 @@ final class ItemSplitter {
     private ItemSplitter() {}
 
     /** An item that is not an object has no bytes. */
-    static List<byte[]> split(byte[] body) {
+    public static List<byte[]> split(byte[] body, String key, int most) {
         try (JsonParser json = JSON.createParser(body)) {
             if (json.nextToken() != JsonToken.START_OBJECT
-                    || !"items".equals(json.nextFieldName())
+                    || !key.equals(json.nextFieldName())
                     || json.nextToken() != JsonToken.START_ARRAY) {
-                throw misshapen();
+                throw misshapen(key);
             }
             List<byte[]> items = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                if (items.size() == MAX_ITEMS) {
-                    throw new RefusedRequest(413, "the body has too many items; the limit is 10,000");
+                if (items.size() == most) {
+                    throw new RefusedRequest(
+                            413, String.format(Locale.ROOT, "the body has too many %s; the limit is %,d", key, most));
                 }
                 items.add(item(json, body));
             }
             if (json.nextToken() != JsonToken.END_OBJECT) {
-                throw misshapen();
+                throw misshapen(key);
             }
             HttpJson.checkEnd(json);
             return items;
@@ -63,7 +62,7 @@ final class ItemSplitter {
                 : new byte[0];
     }
 
-    private static RefusedRequest misshapen() {
-        return RefusedRequest.bad("the body must be {\"items\": [...]}, with no other key");
+    private static RefusedRequest misshapen(String key) {
+        return RefusedRequest.bad("the body must be {\"" + key + "\": [...]}, with no other key");
     }
 }

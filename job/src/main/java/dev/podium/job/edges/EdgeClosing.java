@@ -1,0 +1,135 @@
+package dev.podium.job.edges;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Table;
+import dev.podium.events.Edge;
+import dev.podium.job.manifest.Manifest;
+import dev.podium.job.shuffle.DeltaRoute;
+import dev.podium.job.shuffle.DeltaRouter;
+import dev.podium.job.shuffle.RowInput;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Closing in an edge stage. An aggregation that closes counts an edge by its {@link EdgeTimeline}. A rollup's adjustments are what the
+ * edge gives as it is now, less what it gave as each stretch closed.
+ */
+final class EdgeClosing {
+    private final DeltaRouter router;
+    private final int fields;
+    /** By generation. */
+    private final Map<Integer, Closer> closers = new TreeMap<>();
+
+    /** Several groups of the table may add to one ranking. {@code filled} is whether the backfill that was under way at the start is for it. */
+    private record Closer(List<DeltaRoute> routes, boolean filled) {}
+
+    /** How often each delta counts, in rows and in adjustments. */
+    private record Sums(Map<RowInput.Add, Integer> rows, Map<RowInput.Add, Integer> adjustments) {}
+
+    EdgeClosing(Table table, Manifest manifest, DeltaRouter router, int fields) {
+        this.router = router;
+        this.fields = fields;
+        for (int i = 0; i < router.size(); i++) {
+            Aggregation aggregation = table.aggregations().get(i);
+            if (router.route(i).closes()) {
+                closers.computeIfAbsent(
+                                manifest.generation(aggregation),
+                                first -> new Closer(new ArrayList<>(), manifest.isFilling(table, aggregation)))
+                        .routes
+                        .add(router.route(i));
+            }
+        }
+    }
+
+    boolean isNeeded() {
+        return !closers.isEmpty();
+    }
+
+    /**
+     * Sends the differences that a change, the truncates and a cleaning make.
+     *
+     * @param change null in a pass
+     * @param filling whether a backfill is under way
+     */
+    void revise(
+            EdgeHistory edge,
+            @Nullable EdgeChange change,
+            boolean filling,
+            List<Truncate> truncates,
+            Consumer<EdgeHistory> clean) {
+        Map<Integer, EdgeTimeline> revised = new TreeMap<>();
+        closers.forEach((generation, closer) -> {
+            List<DeltaRoute> routes = closer.routes;
+            EdgeTimeline timeline = requireNonNullElse(edge.timelines.get(generation), new EdgeTimeline(fields));
+            List<Sums> sums = routes.stream()
+                    .map(route -> add(route, timeline, -1, new Sums(new LinkedHashMap<>(), new LinkedHashMap<>())))
+                    .toList();
+            timeline.layers().values().forEach(clean);
+            if (change != null && (closer.filled || !change.replayed())) {
+                timeline.apply(change, routes.get(0).firstOpen(change.reached()), filling && closer.filled);
+            }
+            truncates.forEach(
+                    truncate -> timeline.truncate(truncate, routes.get(0).firstOpen(truncate.reached())));
+            for (int i = 0; i < routes.size(); i++) {
+                send(routes.get(i), add(routes.get(i), timeline, 1, sums.get(i)), change != null);
+            }
+            timeline.forgetOldest();
+            if (!timeline.layers().isEmpty()) {
+                revised.put(generation, timeline);
+            }
+        });
+        edge.timelines = revised;
+    }
+
+    private Sums add(DeltaRoute route, EdgeTimeline timeline, int sign, Sums sums) {
+        timeline.layers().forEach((firstOpen, layer) -> {
+            @Nullable Object[] values = layer.liveValues();
+            if (values == null) {
+                return;
+            }
+            Edge edge = router.edge(values);
+            Long end = timeline.layers().higherKey(firstOpen);
+            for (int part = 0, parts = route.parts(edge); part < parts; part++) {
+                RowInput.Add add = route.add(edge, part, layer.changed(), false);
+                if (add == null) {
+                    continue;
+                }
+                boolean asClosed = add.time() >= firstOpen && (end == null || add.time() < end);
+                boolean asNow = end == null;
+                if (asClosed) {
+                    sums.rows.merge(add, sign, Integer::sum);
+                }
+                RowInput.Add adjustment = asClosed == asNow ? null : route.add(edge, part, layer.changed(), true);
+                if (adjustment != null) {
+                    sums.adjustments.merge(adjustment, asNow ? sign : -sign, Integer::sum);
+                }
+            }
+        });
+        return sums;
+    }
+
+    private static void send(DeltaRoute route, Sums sums, boolean ofChange) {
+        send(route, sums.rows);
+        if (route.keepsAdjustments()) {
+            send(route, sums.adjustments);
+        }
+        if (ofChange && sums.adjustments.values().stream().anyMatch(times -> times != 0)) {
+            route.countLate();
+        }
+    }
+
+    private static void send(DeltaRoute route, Map<RowInput.Add, Integer> sums) {
+        sums.forEach((add, times) -> {
+            for (int i = Math.abs(times); i > 0; i--) {
+                route.send(times > 0 ? add : add.negated());
+            }
+        });
+    }
+}

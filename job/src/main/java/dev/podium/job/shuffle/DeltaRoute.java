@@ -1,0 +1,134 @@
+package dev.podium.job.shuffle;
+
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Routing;
+import dev.podium.core.window.Closing;
+import dev.podium.events.Contribution;
+import dev.podium.events.Edge;
+import dev.podium.events.FanOut;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.plan.Plan;
+import dev.podium.job.plan.WindowSchedule;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and sends the deltas that one table's edges give one aggregation. Not thread-safe. */
+public final class DeltaRoute {
+    private final FanOut fanOut;
+    private final int index;
+    private final Aggregation declared;
+    private final long tag;
+    private final OperandFormat operands;
+    private final DeltaCombiner combiner;
+    private final WindowSchedule schedule;
+    private final @Nullable Closing closing;
+    private final DeltaBatcher batches;
+    private final LongSupplier passed;
+    private final Encoder encoder = new Encoder();
+    private long earliest = Routing.NONE.earliest();
+    private long latest = Routing.NONE.latest();
+    private long late;
+
+    // What was open between the two closes that were last asked about.
+    private long firstOpen;
+    private long lastClose;
+    private long nextClose;
+
+    DeltaRoute(FanOut fanOut, int index, Plan plan, DeltaBatcher batches, LongSupplier passed) {
+        this.fanOut = fanOut;
+        this.index = index;
+        this.declared = plan.declared();
+        this.tag = plan.tag();
+        this.operands = new OperandFormat(declared);
+        this.combiner = new DeltaCombiner(plan);
+        this.schedule = new WindowSchedule(plan.window(), plan.refresh());
+        this.closing = declared.closing();
+        this.batches = batches;
+        this.passed = passed;
+    }
+
+    /** As how many events an edge counts: one, or the elements of an array. */
+    public int parts(Edge edge) {
+        return fanOut.parts(index, edge);
+    }
+
+    public Edge part(Edge edge, int number) {
+        return fanOut.part(index, edge, number);
+    }
+
+    /** What a part of an edge adds to its row, or to that row's adjustments. Null if nothing. */
+    public RowInput.@Nullable Add add(Edge edge, int number, Arrival arrival, boolean adjusts) {
+        Edge part = part(edge, number);
+        long time = fanOut.time(index, part);
+        if (time != Edge.NO_TIME) {
+            earliest = Math.min(earliest, time);
+            latest = Math.max(latest, time);
+            if (schedule.isOver(time, passed.getAsLong())) {
+                return null;
+            }
+        }
+        Contribution given = fanOut.contribution(index, part);
+        if (given == null) {
+            return null;
+        }
+        Contribution counted = adjusts ? given.asAdjustment() : given;
+        RowAddress address =
+                RowAddress.of(encoder, tag, declared.shards(), counted.entity(), counted.splits(), counted.member());
+        return new RowInput.Add(
+                address.key(), address.row(), time, delta(counted, part == edge ? arrival : arrival.ofElement(number)));
+    }
+
+    private Delta delta(Contribution part, Arrival arrival) {
+        Bytes operand = operands.of(part, arrival);
+        String properties = part.properties() == null && operands.needsNewest() ? "" : part.properties();
+        Candidate candidate = properties == null
+                ? null
+                : Candidate.of(encoder, part.time(), arrival, properties)
+                        .addingNothing(operands.marksZeros() && part.amount().signum() == 0);
+        BigDecimal second = part.tieBreak();
+        return operand != null
+                ? new Delta(BigDecimal.ZERO, 1, candidate, operand, null)
+                : new Delta(part.amount(), 1, candidate, null, second == null ? null : new SecondSum(second, 1));
+    }
+
+    public void send(RowInput.Add add) {
+        batches.send(add, combiner);
+    }
+
+    public boolean closes() {
+        return closing != null;
+    }
+
+    /** The earliest time that it still takes from what came at an instant. */
+    public long firstOpen(long reached) {
+        if (closing == null || reached <= 0) {
+            return Long.MIN_VALUE;
+        }
+        if (reached < lastClose || reached >= nextClose) {
+            firstOpen = closing.firstOpen(reached);
+            lastClose = firstOpen + closing.afterMillis();
+            nextClose = closing.nextClose(reached);
+        }
+        return firstOpen;
+    }
+
+    /** Whether what comes late is kept apart, and not dropped. */
+    public boolean keepsAdjustments() {
+        return declared.cells() != null;
+    }
+
+    public void countLate() {
+        late++;
+    }
+
+    Counts routing() {
+        return declared.periods() == null && closing == null
+                ? Counts.NONE
+                : Counts.of(Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late)));
+    }
+}
