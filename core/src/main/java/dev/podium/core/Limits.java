@@ -12,5 +12,8 @@ public final class Limits {
     public static final int READ_ROWS = 10_000;
     public static final int REJECTED_TEXT_BYTES = 256 * 1024;
 
+    /** The different values of one event that are paired with each other. */
+    public static final int PAIRED_VALUES = 200;
+
     private Limits() {}
 }

@@ -1,5 +1,9 @@
 package dev.podium.events;
 
+import java.util.function.Predicate;
+import dev.podium.core.declaration.LookedUp;
+import java.util.Objects;
+import dev.podium.core.declaration.Lookup;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Amount;
@@ -20,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what an edge adds to one aggregation. */
 final class Contributor {
-    private static final int GLOBAL = -1;
-
     private final int index;
     private final int group;
     private final Aggregation aggregation;
@@ -29,11 +31,9 @@ final class Contributor {
     /** What a flat event calls each field. */
     private final List<String> labels;
 
-    private final int entity;
-    private final int dimension;
     private final int distinct;
+    private final int tieBreak;
     private final @Nullable BigDecimal weight;
-    private final int[] splits;
     private final int[] needed;
 
     /** The splits, and what the filters read: they may be missing, but not unreadable. */
@@ -41,53 +41,38 @@ final class Contributor {
 
     private final @Nullable String timeField;
     private final List<Filter> filters;
-    private final List<String> properties;
-    private final int[] propertySlots;
-    private final @Nullable Buckets cellBuckets;
-    private final @Nullable PeriodKeys periods;
-    private final int tieBreak;
+    private final RowNamer namer;
+    private final @Nullable RowProperties properties;
+    private final @Nullable Join join;
 
     Contributor(int index, int group, Aggregation aggregation, Table table, Readings readings) {
         List<String> fields = table.fields();
+        Predicate<String> own = field -> !table.isLookedUp(field);
+        Lookup lookup = table.lookup(aggregation);
+        Standings.TieBreak second = aggregation.standings().tieBreak();
+        String counted = aggregation.group().distinct();
+        BucketField bucket = aggregation.group().bucket();
         this.index = index;
         this.group = group;
         this.aggregation = aggregation;
-        this.labels = fields.stream()
-                .map(field -> String.join(", ", table.schema().columns(field)))
-                .toList();
-        this.entity = aggregation.global() ? GLOBAL : fields.indexOf(aggregation.entity());
-        this.splits = Fields.slots(aggregation.splits(), fields);
-        String ranked = aggregation.dimension();
-        this.dimension = ranked == null ? -1 : fields.indexOf(ranked);
-        this.filters = aggregation.filters().stream()
-                .map(filter -> new Filter(filter, aggregation.group().bucket(), fields))
-                .toList();
-        this.properties = aggregation.properties();
+        this.labels = fields.stream().map(field -> String.join(", ", table.schema().columns(field))).toList();
+        this.filters = aggregation.filters().stream().filter(filter -> own.test(filter.field())).map(filter -> new Filter(filter, bucket, fields)).toList();
         this.weight = aggregation.weight().compareTo(BigDecimal.ONE) == 0 ? null : aggregation.weight();
-        this.cellBuckets = aggregation.cells();
-        Periods declared = aggregation.periods();
-        this.periods = declared == null ? null : new PeriodKeys(declared.names());
-        Standings.TieBreak second = aggregation.standings().tieBreak();
         this.tieBreak = second == null ? -1 : readings.slot(second.field());
-        this.propertySlots = Fields.slots(properties, fields);
-        String counted = aggregation.group().distinct();
         this.distinct = counted == null ? -1 : fields.indexOf(counted);
-        this.needed = IntStream.concat(
-                        IntStream.of(entity, dimension, distinct),
-                        aggregation
-                                .group()
-                                .amount()
-                                .fields()
-                                .filter(field -> field.fallback() == null)
-                                .map(Amount.Field::name)
-                                .mapToInt(fields::indexOf))
-                .filter(slot -> slot >= 0)
-                .toArray();
-        Stream<String> filtered = aggregation.filters().stream().flatMap(filter -> filter.fields().stream());
-        this.optional = Fields.slots(
-                Stream.concat(aggregation.splits().stream(), filtered).toList(), fields);
-        BucketField bucket = aggregation.group().bucket();
+        this.needed = Fields.slots(Stream.concat(
+                        Stream.of(aggregation.global() ? null : aggregation.entity(), aggregation.dimension(), counted).filter(Objects::nonNull),
+                        aggregation.group().amount().fields().filter(field -> field.fallback() == null).map(Amount.Field::name)).filter(own).toList(), fields);
+        this.optional = Fields.slots(Stream.of(aggregation.splits().stream(), aggregation.filters().stream().flatMap(filter -> filter.fields().stream()), Stream.ofNullable(lookup).flatMap(used -> used.by().stream())).flatMap(some -> some).toList(), fields);
         this.timeField = bucket == null ? null : labels.get(fields.indexOf(bucket.field()));
+        this.namer = new RowNamer(aggregation, fields);
+        this.properties = aggregation.properties().isEmpty() ? null : new RowProperties(aggregation.properties().stream().filter(own).toList(), fields);
+        this.join = lookup == null ? null : new Join(table, aggregation, lookup);
+    }
+
+    @Nullable
+    Join join() {
+        return join;
     }
 
     List<Filter> filters() {
@@ -122,13 +107,14 @@ final class Contributor {
         return edge.amounts[group] == null ? aggregation.group().amount().toString() : null;
     }
 
-    /** Null if the edge lacks a field, fails a filter or is in no season. */
+
+    /** Null if the edge lacks a field, fails a filter or is in no season, and for a row that is only looked up. */
     @Nullable
     Contribution of(Edge edge) {
         @Nullable Object[] values = edge.values;
         long time = edge.times[group];
         BigDecimal amount = edge.amounts[group];
-        if (amount == null || missingField(edge) != null) {
+        if (amount == null || missingField(edge) != null || !namer.hasRowAt(time) || aggregation instanceof LookedUp) {
             return null;
         }
         for (Filter filter : filters) {
@@ -136,54 +122,14 @@ final class Contributor {
                 return null;
             }
         }
-        String entityInKey = entity == GLOBAL ? Fields.GLOBAL : Keys.escape(Edge.text(values, entity));
-        if (cellBuckets != null) {
-            String cell = Cell.member(cellBuckets.start(time), aggregation.splits(), texts(values, splits));
-            return new Contribution(index, entityInKey, "", cell, time, amount, null, null, null);
-        }
-        String period = periods == null ? "" : periods.of(time);
-        if (period == null) {
-            return null;
-        }
-        return new Contribution(
-                index,
-                entityInKey,
-                periods == null ? splitsOf(values) : splitsOf(values) + period,
-                Edge.text(values, dimension),
+        return new Contribution(index,
+                join == null ? namer.entity(values) : join.identity(values),
+                join == null ? namer.splits(values, time) : "",
+                join == null ? namer.member(values, time) : join.names(values),
                 time,
                 weight == null ? amount : amount.multiply(weight),
                 distinct < 0 ? null : Edge.text(values, distinct),
-                properties.isEmpty() ? null : propertiesOf(values),
+                properties == null ? null : properties.of(values),
                 tieBreak >= 0 && values[tieBreak] instanceof BigDecimal number ? number : null);
-    }
-
-    private String splitsOf(@Nullable Object[] values) {
-        String joined = "";
-        for (int slot : splits) {
-            joined = joined + '|' + Keys.escape(Edge.text(values, slot));
-        }
-        return joined;
-    }
-
-    private String propertiesOf(@Nullable Object[] values) {
-        StringBuilder json = new StringBuilder("{");
-        for (int i = 0; i < propertySlots.length; i++) {
-            String value = Edge.text(values, propertySlots[i]);
-            if (!value.isEmpty() && !value.equals(Edge.UNREADABLE)) {
-                JsonStringEncoder.getInstance()
-                        .quoteAsString(properties.get(i), json.append(json.length() > 1 ? ",\"" : "\""));
-                JsonStringEncoder.getInstance().quoteAsString(value, json.append("\":\""));
-                json.append('"');
-            }
-        }
-        return json.append('}').toString();
-    }
-
-    private static List<String> texts(@Nullable Object[] values, int[] slots) {
-        List<String> texts = new ArrayList<>(slots.length);
-        for (int slot : slots) {
-            texts.add(Edge.text(values, slot));
-        }
-        return texts;
     }
 }

@@ -1,5 +1,7 @@
 package dev.podium.events;
 
+import java.util.List;
+import java.util.ArrayList;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
@@ -27,7 +29,10 @@ public final class Edge {
     /** For each array that the table unnests. */
     final Edge[][] elements;
 
-    /** Whether some value is {@link #UNREADABLE}. */
+    /** For each aggregation that pairs its elements, once that has asked. */
+Edge @Nullable [][] pairs;
+
+/** Whether some value is {@link #UNREADABLE}. */
     final boolean gaps;
 
     Edge(@Nullable Object[] values, int groups, int arrays) {
@@ -60,7 +65,23 @@ public final class Edge {
         return cleared;
     }
 
-    /** A field's value, which is empty if the field is not named. */
+    /** The same element, with some values of another in some slots. */
+Edge with(int[] slots, Edge other, int[] from) {
+ @Nullable Object[] both = values.clone();
+ for (int i = 0; i < slots.length; i++) { both[slots[i]] = other.values[from[i]]; }
+ Edge pair = new Edge(both, times.length, 0);
+ System.arraycopy(times, 0, pair.times, 0, times.length);
+ System.arraycopy(amounts, 0, pair.amounts, 0, amounts.length);
+ return pair;
+}
+
+public static List<String> texts(@Nullable Object[] values, int[] slots) {
+ List<String> texts = new ArrayList<>(slots.length);
+ for (int slot : slots) { texts.add(text(values, slot)); }
+ return texts;
+}
+
+/** A field's value, which is empty if the field is not named. */
     public static String text(@Nullable Object[] values, int slot) {
         Object value = values[slot];
         return value == null ? "" : Values.text(value);

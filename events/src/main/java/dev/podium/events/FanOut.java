@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Works out the times and amounts of a table's edges, and gives each edge's contributions. An edge counts in an aggregation as
- * its <em>parts</em>: itself, or the elements of the array that the group unnests. Not thread-safe.
+ * its <em>parts</em>: itself, the elements of the array that the group unnests, or pairs of those. Not thread-safe.
  */
 public final class FanOut {
     private static final int WHOLE = -1;
@@ -27,7 +27,10 @@ public final class FanOut {
     /** For each aggregation: its array, or {@link #WHOLE}. */
     private final int[] arrayOf;
 
-    public FanOut(Table table) {
+    /** For each aggregation; null unless it pairs elements. */
+private final @Nullable Pairs[] pairs;
+
+public FanOut(Table table) {
         List<Aggregation> aggregations = table.aggregations();
         List<Group> groups =
                 aggregations.stream().map(Aggregation::group).distinct().toList();
@@ -41,7 +44,7 @@ public final class FanOut {
                 .mapToObj(i -> new Contributor(
                         i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), table, readings))
                 .toArray(Contributor[]::new);
-        this.arrayOf = aggregations.stream()
+        this.pairs = IntStream.range(0, contributors.length).<@Nullable Pairs>mapToObj(i -> table.paired(aggregations.get(i)).isEmpty() ? null : new Pairs(table, aggregations.get(i), contributors[i])).toArray(Pairs[]::new); this.arrayOf = aggregations.stream()
                 .mapToInt(aggregation -> array(table, aggregation.group()))
                 .toArray();
     }
@@ -81,14 +84,39 @@ public final class FanOut {
 
     /** How many parts of a whole edge an aggregation is offered. */
     public int parts(int aggregation, Edge edge) {
-        return arrayOf[aggregation] == WHOLE ? 1 : edge.elements[arrayOf[aggregation]].length;
+        return arrayOf[aggregation] == WHOLE ? 1 : elements(aggregation, edge).length;
     }
 
     public Edge part(int aggregation, Edge edge, int index) {
-        return arrayOf[aggregation] == WHOLE ? edge : edge.elements[arrayOf[aggregation]][index];
-    }
+        return arrayOf[aggregation] == WHOLE ? edge : elements(aggregation, edge)[index]; }
 
-    /** What a part adds to an aggregation of the table, or null if it lacks a field or fails a filter. */
+private Edge[] elements(int aggregation, Edge edge) {
+ Edge[] elements = edge.elements[arrayOf[aggregation]];
+ Pairs pairing = pairs[aggregation];
+ if (pairing == null) { return elements; }
+ Edge[][] known = edge.pairs == null ? new Edge[pairs.length][] : edge.pairs;
+ edge.pairs = known;
+ if (known[aggregation] == null) { known[aggregation] = pairing.of(elements); }
+ return known[aggregation];
+}
+
+/** Whether an edge has elements for an aggregation to pair, be it only one. */
+boolean offersToPair(int aggregation, Edge edge) { return pairs[aggregation] != null && edge.elements[arrayOf[aggregation]].length > 0; }
+
+/** Null unless an edge is past the limit on pairs. */
+public @Nullable RejectedEvent fault(Edge edge) {
+ for (int i = 0; i < pairs.length; i++) {
+  Pairs pairing = pairs[i];
+  RejectedEvent fault = pairing == null ? null : pairing.fault(edge.elements[arrayOf[i]]);
+  if (fault != null) { return fault; }
+ }
+ return null;
+}
+
+/** Null unless the aggregation has a lookup. */
+public @Nullable Join join(int aggregation) { return contributors[aggregation].join(); }
+
+    /** What a part adds to an aggregation of the table, or null if it lacks a field or fails a filter. With a lookup it has yet to be {@link Join joined}. */
     public @Nullable Contribution contribution(int aggregation, Edge part) {
         return contributors[aggregation].of(part);
     }

@@ -21,7 +21,9 @@ final class FilterWatch {
         return unmatched;
     }
 
-    /** Takes a part of a whole edge. */
+    void stop() { unmatched = null; }
+
+/** Takes a part of a whole edge. */
     void offer(Edge part, long time) {
         if (unmatched != null) {
             for (Filter filter : filters) {

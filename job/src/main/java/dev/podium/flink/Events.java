@@ -59,7 +59,7 @@ public final class Events<T> {
     /** A field that is never given would leave rankings empty, and nothing rejected. */
     void checkFit(Table table) {
         List<String> missing = Stream.of(
-                        table.schema().identity(), table.schema().roles().keySet(), table.fields())
+                        table.schema().identity(), table.schema().roles().keySet(), table.ownFields())
                 .flatMap(Collection::stream)
                 .flatMap(field -> table.schema().columns(field).stream())
                 .filter(path -> fields.keySet().stream().noneMatch(name -> (path + ".").startsWith(name + ".")))

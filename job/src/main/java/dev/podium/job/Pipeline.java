@@ -1,5 +1,7 @@
 package dev.podium.job;
 
+import dev.podium.job.lookups.LookupOperator;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.job.codec.RecordType;
@@ -44,7 +46,9 @@ public final class Pipeline {
     /** How the uid of a table's edge stage starts. */
     private static final String EDGES = "edges ";
 
-    private Pipeline() {}
+    private static final String LOOKUPS = "lookups";
+
+private Pipeline() {}
 
     /** The Flink settings that suit the job. Anything set by a cluster or a user goes over them. */
     public static Configuration defaults() {
@@ -95,7 +99,7 @@ public final class Pipeline {
                 .setParallelism(messages.getParallelism())
                 .uid("rejected");
         try {
-            UnclaimedState.check(env, EDGES);
+            UnclaimedState.check(env, uid -> uid.startsWith(EDGES) || uid.equals(LOOKUPS));
         } catch (Refusal wouldBeLost) {
             throw CommandFailure.failed(String.valueOf(wouldBeLost.getMessage()));
         }
@@ -119,7 +123,7 @@ public final class Pipeline {
                 .setBufferTimeout(Stage.FLUSHES_ITSELF)
                 .uid(prefix + "parse");
 
-        DataStream<RowInput> rowInputs = parsed;
+        DataStream<RowInput> rowInputs = parsed; DataStream<RowInput> lookupInputs = parsed.getSideOutput(DeltaOutputs.LOOKUPS);
         DataStream<String> reports = parsed.getSideOutput(SubtaskReport.OUTPUT).global();
         for (Table table : declarations.tables()) {
             if (table.schema().hasIdentity()) {
@@ -131,13 +135,18 @@ public final class Pipeline {
                                 new EdgeOperator(declarations, run.clock(), table, hidden, manifests))
                         .setBufferTimeout(Stage.FLUSHES_ITSELF)
                         .uid(prefix + EDGES + table.fullName());
-                rowInputs = rowInputs.union(edges);
+                rowInputs = rowInputs.union(edges); lookupInputs = lookupInputs.union(edges.getSideOutput(DeltaOutputs.LOOKUPS));
                 reports =
                         reports.union(edges.getSideOutput(SubtaskReport.OUTPUT).global());
             }
         }
 
-        SingleOutputStreamOperator<Write> rows = rowInputs
+        if (declarations.hasLookups()) {
+ SingleOutputStreamOperator<RowInput> joined = lookupInputs.keyBy(RowInput::key, RecordType.KEY).transform(prefix + "Lookups", RowInput.type(), new LookupOperator(run, hidden, manifests)).setBufferTimeout(Stage.FLUSHES_ITSELF).uid(prefix + LOOKUPS);
+ rowInputs = rowInputs.union(joined);
+ reports = reports.union(joined.getSideOutput(SubtaskReport.OUTPUT).global());
+}
+SingleOutputStreamOperator<Write> rows = rowInputs
                 .keyBy(RowInput::key, RecordType.KEY)
                 .transform(prefix + "Rows", WriteWire.TYPE, new RowOperator(run, past, hidden, manifests))
                 .setBufferTimeout(Stage.FLUSHES_ITSELF)

@@ -1,5 +1,7 @@
 package dev.podium.job;
 
+import dev.podium.core.declaration.Lookup;
+import static java.util.stream.Collectors.toMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -106,16 +108,22 @@ final class Recount {
 
     private static List<PurchaseEvent> edges(
             Table table, Aggregation group, List<PurchaseEvent> events, Map<String, String> erased) {
-        return (table.schema().hasIdentity() ? liveEdges(events) : events)
-                .stream()
+ List<PurchaseEvent> own = events.stream().filter(event -> !event.isProduct()).toList();
+ Map<String, PurchaseEvent> products = liveEdges(events.stream().filter(PurchaseEvent::isProduct).toList()).stream().collect(toMap(product -> field(product, "product"), product -> product));
+ Lookup lookup = table.lookup(group);
+ return (table.schema().hasIdentity() ? liveEdges(own) : own).stream()
                         .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : group.nameFields())
                                 .stream().noneMatch(name -> field(edge, name).equals(erased.get(name))))
                         .map(edge -> erased.keySet().stream()
                                 .filter(name -> field(edge, name).equals(erased.get(name)))
                                 .reduce(edge, (kept, name) -> kept.with(name, ""), (one, other) -> one))
-                        .flatMap(edge -> elements(group, edge))
-                        .toList();
-    }
+                        .flatMap(edge -> table.paired(group).isEmpty() ? elements(group, edge) : pairs(edge))
+ .map(edge -> lookup == null || !products.containsKey(field(edge, lookup.by().get(0))) ? edge : lookup.fields(group).stream().reduce(edge, (joined, name) -> joined.with(name, field(products.get(field(edge, lookup.by().get(0))), lookup.column(name))), (one, other) -> one)).toList(); }
+
+private static Stream<PurchaseEvent> pairs(PurchaseEvent edge) {
+ List<String> skus = edge.lines().stream().map(line -> line.get("sku")).distinct().toList();
+ return skus.stream().flatMap(one -> skus.stream().filter(other -> !other.equals(one)).map(other -> edge.with("lines.sku", one).with("other.lines.sku", other)));
+}
 
     private static Stream<Metrics.Part> parts(
             Aggregation group, List<PurchaseEvent> edges, long now, Set<List<String>> hidden) {
@@ -149,9 +157,9 @@ final class Recount {
     private static List<PurchaseEvent> liveEdges(List<PurchaseEvent> events) {
         Map<String, PurchaseEvent> live = new HashMap<>();
         for (PurchaseEvent event : events.stream()
-                .sorted(Comparator.comparingInt(event -> Integer.parseInt(field(event, "version"))))
+                .sorted(Comparator.comparingInt((PurchaseEvent event) -> Integer.parseInt(field(event, "version"))).thenComparingLong(PurchaseEvent::reached))
                 .toList()) {
-            String id = field(event, "id");
+            String id = field(event, event.isProduct() ? "product" : "id");
             switch (event.type()) {
                 case "INSERT" -> live.put(id, event);
                 case "DELETE" -> live.remove(id);

@@ -1,5 +1,6 @@
 package dev.podium.job;
 
+import java.util.Map;
 import dev.podium.core.declaration.Declarations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -149,7 +150,50 @@ final class Shop {
                                 "{name: at, bucket: {name: day, format: yyyy-MM-dd, timezone: Europe/Berlin, startsAt: '02:30'}}"));
     }
 
-    /** Has them reach Kafka evenly over the thirty days, on three partitions whatever their edge, and gives most a toll. */
+    /** A lookup in every place that a field can have, with every metric, and pairs. */
+static Declarations lookups(String topic, String products, String schemaType) {
+ return Declarations.parse("shop.yaml", """
+                tables:
+                  - database: shop
+                    table: purchases
+                    topic: %1$s
+                    schema: {type: %3$s}
+                    lookups: {item: {table: products, by: target}, line: {table: shop.products, by: lines.sku}}
+                    groups:
+                      - {type: SUM, valueField: price, fields: [{name: item.aisle}, %4$s], aggregations: {
+                          topk: [{topk: best, entity: __GLOBAL__, shards: 2, ranges: "%5$s", keep: 2, ties: {by: toll}, additionalProperties: [item.maker]},
+                                 {topk: golf, ranges: "day:bt:now-9d,now-3d", order: ASC, ties: EARLIEST},
+                                 {topk: fading, ranges: "%5$s", halfLife: 31h},
+                                 {topk: daily, periods: {retention: 12d, closeAfter: 1d}}],
+                          rollup: [{rollup: bill, close: {every: week, after: 1d}}]}}
+                      - {fields: [{name: item.aisle}, %4$s], aggregations: {topk: [{into: daily, weight: 2}]}}
+                      - {type: MAX, valueField: price, fields: [%4$s], aggregations: {topk: [
+                          {topk: dearest, entity: __GLOBAL__, dimension: item.aisle, ranges: "%5$s;item.maker:ne:x", additionalProperties: [brand]},
+                          {topk: dearest_ever, entity: item.maker, dimension: source, ties: EARLIEST}]}}
+                      - {type: LAST, valueField: price, fields: [%4$s], aggregations: {topk: [{topk: latest, dimension: item.aisle, additionalProperties: [brand]}]}}
+                      - {type: AVG, valueField: price, aggregations: {topk: [{topk: usual, dimension: item.aisle}]}}
+                      - {type: DISTINCT, valueField: source, fields: [%4$s], aggregations: {topk: [
+                          {topk: visitors, entity: __GLOBAL__, dimension: item.aisle, ranges: "day:in:now,now-2d,now-1w"}]}}
+                      - {unnest: lines, fields: [%4$s], aggregations: {topk: [
+                          {topk: together, entity: lines.sku, dimension: other.lines.sku, ranges: "%5$s"},
+                          {topk: lines, dimension: line.aisle, ranges: "%5$s"}]}}
+                  - {database: shop, table: products, topic: %2$s, schema: {type: MULTI_EDGE, id: {field: product}}}
+                """.formatted(topic, products, schemaType, "{name: at, bucket: {name: day, format: yyyy-MM-dd}}", "day:bt:now-6d,now"));
+}
+
+/** Puts changes of products among the events: they come late, change, go and come back. */
+static List<PurchaseEvent> withProducts(Random random, List<PurchaseEvent> events) {
+ List<PurchaseEvent> all = new ArrayList<>();
+ for (PurchaseEvent event : events) {
+  all.add(event);
+  if (random.nextInt(3) == 0) {
+   all.add(new PurchaseEvent(random.nextInt(6) == 0 ? "DELETE" : "INSERT", Map.of()).with("product", random.nextInt(4) == 0 ? name(random, "s", 5) : name(random, "i", 12)).with("version", all.size()).with("aisle", pick(random, List.of("a", "b|c", "d", ""))).with("maker", pick(random, List.of("x", "y\"", "z", ""))));
+  }
+ }
+ return all;
+}
+
+/** Has them reach Kafka evenly over the thirty days, on three partitions whatever their edge, and gives most a toll. */
     static List<PurchaseEvent> arriving(Random random, List<PurchaseEvent> events) {
         List<PurchaseEvent> stamped = new ArrayList<>();
         for (PurchaseEvent event : events) {

@@ -1,5 +1,9 @@
 package dev.podium.job;
 
+import dev.podium.job.lookups.LookupOperator;
+import dev.podium.job.shuffle.DeltaOutputs;
+import java.util.ArrayList;
+import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -81,6 +85,11 @@ final class Stages implements AutoCloseable {
     private OneInputStreamOperatorTestHarness<Message, RowInput> parse;
     private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeInput, RowInput> edges;
     private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, Write> rows;
+
+/** Null unless the declarations have a lookup, in shop.products. */
+private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeInput, RowInput> products;
+
+private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookups;
     private SetLayouts layouts;
     private long wallTime;
     private long eventTime = Long.MIN_VALUE;
@@ -90,7 +99,7 @@ final class Stages implements AutoCloseable {
     long deltas;
 
     private long checkpoints;
-    private boolean erasing;
+    private boolean unfinished;
 
     Stages(Declarations declarations, Clock clock, long wallTime) throws Exception {
         this(declarations, clock, wallTime, "64m");
@@ -140,8 +149,7 @@ final class Stages implements AutoCloseable {
         wallTime = millis;
         parse.setProcessingTime(millis);
         forward();
-        edges.setProcessingTime(millis);
-        edges.setStateTtlProcessingTime(millis);
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.setProcessingTime(millis); stage.setStateTtlProcessingTime(millis); }
         rows.setProcessingTime(millis);
         forward();
     }
@@ -158,7 +166,7 @@ final class Stages implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(1))
                 .until(() -> {
                     SubtaskReport.Written report = barrier();
-                    return !erasing && report.settled() && report.refreshedTo() == now();
+                    return !unfinished && report.settled() && report.refreshedTo() == now();
                 });
     }
 
@@ -166,14 +174,13 @@ final class Stages implements AutoCloseable {
     SubtaskReport.Written barrier() throws Exception {
         parse.prepareSnapshotPreBarrier(0);
         forward();
-        edges.prepareSnapshotPreBarrier(0);
-        forward();
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.prepareSnapshotPreBarrier(0); forward(); }
         rows.prepareSnapshotPreBarrier(0);
         forward();
         List<StreamRecord<String>> reports = drain(rows.getSideOutput(SubtaskReport.OUTPUT));
-        erasing = Stream.concat(reports.stream(), drain(edges.getSideOutput(SubtaskReport.OUTPUT)).stream())
+        unfinished = Stream.concat(reports.stream(), between().stream().flatMap(stage -> drain(stage.getSideOutput(SubtaskReport.OUTPUT)).stream()).toList().stream())
                 .map(report -> Json.read(report.getValue(), SubtaskReport.class).pending())
-                .anyMatch(pending -> pending != null && pending.work().erasing() > 0);
+                .anyMatch(pending -> pending != null && (pending.work().erasing() > 0 || pending.work().holdsAsOf()));
         return Json.read(reports.get(reports.size() - 1).getValue(), SubtaskReport.class)
                 .written();
     }
@@ -182,10 +189,7 @@ final class Stages implements AutoCloseable {
     void restore(Declarations next, boolean fromNow) throws Exception {
         barrier();
         checkpoints++;
-        List<OperatorSubtaskState> state = List.of(
-                parse.snapshot(checkpoints, wallTime),
-                edges.snapshot(checkpoints, wallTime),
-                rows.snapshot(checkpoints, wallTime));
+        List<OperatorSubtaskState> state = new ArrayList<>(); for (OneInputStreamOperatorTestHarness<?, ?> stage : all()) { state.add(stage.snapshot(checkpoints, wallTime)); }
         close();
         open(next, fromNow, state);
     }
@@ -195,7 +199,7 @@ final class Stages implements AutoCloseable {
     }
 
     void setBacklog(boolean backlog) throws Exception {
-        edges.processRecordAttributes(new RecordAttributes(backlog));
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.processRecordAttributes(new RecordAttributes(backlog)); }
         rows.processRecordAttributes(new RecordAttributes(backlog));
     }
 
@@ -300,12 +304,25 @@ final class Stages implements AutoCloseable {
         assertThat(drain(rows.getSideOutput(RowOperator.REJECTED))).isEmpty();
     }
 
-    private void forward() throws Exception {
+    /** The stages between the first and the rows, in their order. */
+private List<OneInputStreamOperatorTestHarness<?, RowInput>> between() { return lookups == null ? List.of(edges) : List.of(edges, products, lookups); }
+
+/** In the order in which they start. */
+private List<OneInputStreamOperatorTestHarness<?, ?>> all() { return Stream.<OneInputStreamOperatorTestHarness<?, ?>>concat(Stream.of(rows, parse), between().stream()).toList(); }
+
+/** The lookup stage's state in a savepoint, a character for each byte. */
+String savedLookups() throws Exception { return text(saved(lookups)); }
+
+private void forward() throws Exception {
         for (StreamRecord<EdgeInput> change : drain(
                 parse.getSideOutput(ParseOperator.changes(declarations.tables().get(0))))) {
             edges.processElement(change);
         }
-        for (Queue<Object> output : List.of(edges.getOutput(), parse.getOutput())) {
+        if (lookups != null) {
+ for (StreamRecord<EdgeInput> change : drain(parse.getSideOutput(ParseOperator.changes(declarations.tables().get(1))))) { products.processElement(change); }
+ for (OneInputStreamOperatorTestHarness<?, RowInput> stage : List.of(parse, edges, products)) { for (StreamRecord<RowInput> input : drain(stage.getSideOutput(DeltaOutputs.LOOKUPS))) { lookups.processElement(input); } }
+}
+for (Queue<Object> output : Stream.concat(between().stream(), Stream.of(parse)).map(OneInputStreamOperatorTestHarness::getOutput).toList()) {
             for (Object record : drain(output)) {
                 if (record instanceof StreamRecord<?> instruction) {
                     if (instruction.getValue() instanceof RowInput.Batch batch) {
@@ -350,17 +367,19 @@ final class Stages implements AutoCloseable {
                 0);
         rows = new KeyedOneInputStreamOperatorTestHarness<>(
                 new RowOperator(run, null, HIDDEN, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
-        edges.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
-        rows.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
-        start(rows, WriteWire.TYPE, state == null ? null : state.get(2));
-        start(parse, RowInput.type(), state == null ? null : state.get(0));
-        start(edges, RowInput.type(), state == null ? null : state.get(1));
+        products = !declared.hasLookups() ? null : new KeyedOneInputStreamOperatorTestHarness<>(new EdgeOperator(declared, clock, declared.tables().get(1), HIDDEN, agreement), EdgeInput::stem, RecordType.KEY, KEY_GROUPS, 1, 0);
+lookups = products == null ? null : new KeyedOneInputStreamOperatorTestHarness<>(new LookupOperator(run, HIDDEN, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
+Iterator<OperatorSubtaskState> states = state == null ? Stream.<OperatorSubtaskState>generate(() -> null).iterator() : state.iterator();
+start(rows, WriteWire.TYPE, states.next());
+start(parse, RowInput.type(), states.next());
+for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { start(stage, RowInput.type(), states.next()); }
     }
 
     private <T> void start(
             OneInputStreamOperatorTestHarness<?, T> harness, TypeInformation<T> output, OperatorSubtaskState state)
             throws Exception {
-        // The harness has so little managed memory that RocksDB would flush at every write.
+        harness.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
+// The harness has so little managed memory that RocksDB would flush at every write.
         harness.setStateBackend(new EmbeddedRocksDBStateBackend()
                 .configure(
                         Configuration.fromMap(Map.of("state.backend.rocksdb.memory.managed", "false")),
@@ -427,11 +446,10 @@ final class Stages implements AutoCloseable {
     @Override
     public void close() throws Exception {
         // Those after a keyed stage that refuses to start have never been set up.
-        IOUtils.closeAll(Stream.of(parse, edges, rows)
-                .map(harness -> harness.getOperator())
+        IOUtils.closeAll(all().stream().map(harness -> harness.getOperator())
                 .filter(Objects::nonNull)
                 .<AutoCloseable>map(operator -> operator::close)
                 .toList());
-        IOUtils.closeAll(parse.getEnvironment(), edges.getEnvironment(), rows.getEnvironment());
+        IOUtils.closeAll(all().stream().map(OneInputStreamOperatorTestHarness::getEnvironment).toList());
     }
 }

@@ -54,7 +54,7 @@ final class RejectionCauses {
         if (table.tidying().skipsBadFields()) {
             return;
         }
-        add(schema, table.fields(), "an array or an object");
+        add(schema, table.ownFields(), "an array or an object");
         add(
                 schema,
                 table.unnestings().stream().map(Unnesting::array).toList(),

@@ -38,7 +38,7 @@ public record UpgradePreview(Declarations before, Declarations after) {
                             ? ": new, and empty until it is complete"
                             : ": changed, and shows its old rows until it is complete"));
             differences.forEach(difference -> terminal.say("              " + difference));
-            after.feeds(id).forEach(feed -> backfilled.add(feed.table()));
+            after.sources(id).forEach(feed -> backfilled.add(feed.table()));
             changes |= was != null;
         }
         old.keySet()

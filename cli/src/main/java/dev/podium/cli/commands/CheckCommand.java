@@ -1,5 +1,6 @@
 package dev.podium.cli.commands;
 
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.cli.check.UpgradePreview;
 import dev.podium.cli.terminal.Terminal;
 import dev.podium.core.declaration.Aggregation;
@@ -78,7 +79,7 @@ public final class CheckCommand implements Subcommand {
             terminal.say("");
             terminal.say("  "
                     + (aggregation.feeder()
-                            ? "into the " + aggregation.id()
+                            ? (aggregation instanceof LookedUp ? "looked up by the " : "into the ") + aggregation.id()
                             : aggregation.id().kind().word() + " "
                                     + aggregation.id().name()));
             Explanation.of(table, aggregation).forEach(sentence -> terminal.say("    " + sentence));

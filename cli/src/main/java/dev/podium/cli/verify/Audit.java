@@ -136,11 +136,11 @@ public final class Audit {
             gaps.forEach(gap -> doubts.add("The " + entry.id() + " is incomplete: " + gap.explain(entry.id())));
             return;
         }
-        for (Feed feed : scope.declarations().feeds(entry.id())) {
+        for (Feed feed : scope.declarations().sources(entry.id())) {
             List<Loss> losses = events.losses().stream()
                     .filter(loss -> loss.table().fullName().equals(feed.table().fullName()))
                     .toList();
-            Loss.lacking(losses, aggregation, scope.cut(feed.table(), feed.aggregation()), instant).stream()
+            Loss.lacking(losses, feed.aggregation(), scope.cut(feed.table(), feed.aggregation()), instant).stream()
                     .max(Comparator.comparingLong(Loss::before))
                     .ifPresent(loss -> {
                         incomplete.add(entry.id());

@@ -35,7 +35,7 @@ public final class RawEvents implements AutoCloseable {
     private final RowEvidence traces = new RowEvidence();
     private final Omissions omissions = new Omissions();
     private final List<Loss> losses = new ArrayList<>();
-    private final RecountPlan scope;
+    private final RecountPlan scope; private final RecountedParts parts;
 
     /** The greatest of each partition so far. */
     private final Map<String, Long> timestamps = new HashMap<>();
@@ -50,7 +50,7 @@ public final class RawEvents implements AutoCloseable {
     }
 
     public RawEvents(RecountPlan scope, HiddenLists lists) throws IOException {
-        this.scope = scope;
+        this.scope = scope; this.parts = new RecountedParts(traces, scope.entity());
         for (Table table : scope.tables()) {
             scope.aggregations(table).stream()
                     .filter(aggregation -> scope.obstacle(aggregation) == null)
@@ -60,11 +60,8 @@ public final class RawEvents implements AutoCloseable {
                                 table,
                                 aggregations,
                                 scope::closes,
-                                scope.entity(),
                                 new Removals(table, scope.declarations(), lists),
-                                changes,
-                                traces,
-                                omissions);
+                                changes, parts, omissions);
                         pasts.computeIfAbsent(table, key -> new ArrayList<>())
                                 .add(new CountedEvents(table, cut.orElse(null), recount));
                     });
@@ -109,7 +106,7 @@ public final class RawEvents implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (changes;
+        try (changes; parts;
                 traces) {
             // Each is closed, even if the other fails.
         }
@@ -152,8 +149,7 @@ public final class RawEvents implements AutoCloseable {
                 .forEach(own -> omissions.addNeverInserted(own.stream()
                         .mapToLong(past -> past.recount().finish())
                         .max()
-                        .orElse(0)));
-    }
+                        .orElse(0))); parts.join(); }
 
     private void takeFromHistory(Event event) throws RejectedEvent {
         for (CountedEvents past : pasts(event)) {

@@ -1,5 +1,6 @@
 package dev.podium.cli.verify;
 
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
@@ -58,11 +59,11 @@ public final class RecountPlan {
             }
         });
         for (Aggregation aggregation : aggregations()) {
-            declarations.feeds(aggregation.id()).stream()
+            declarations.sources(aggregation.id()).stream()
                     .filter(feed -> !tables.contains(feed.table()))
                     .forEach(feed -> obstacles.put(
                             aggregation.id(),
-                            feed.table().fullName() + " adds to it too, and is not among the tables that were named"));
+                            feed.table().fullName() + " counts in it too, and is not among the tables that were named"));
         }
     }
 
@@ -145,7 +146,7 @@ public final class RecountPlan {
 
     List<Aggregation> aggregations(Table table) {
         return table.aggregations().stream()
-                .filter(aggregation -> entity == null || aggregation.global() == entity.equals(Fields.GLOBAL))
+                .filter(aggregation -> entity == null || (aggregation instanceof LookedUp given ? given.consumer().aggregation() : aggregation).global() == entity.equals(Fields.GLOBAL))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.podium.cli.verify;
 
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,9 +67,13 @@ final class Removals {
         return elements.removeFrom(edge);
     }
 
-    /** What is left of an edge's part in an aggregation, or null. What any table of a ranking hides or erases holds for all of a row. */
-    @Nullable
-    Contribution shown(Aggregation aggregation, Edge edge, Contribution part) {
+    /** Whether a part of an edge has its amount from an erased value. */
+boolean dropsAmount(Aggregation aggregation, Edge part) { return erases && hasErased(part, aggregation.numberFields()); }
+
+List<String> names(Aggregation aggregation, Edge part) { return Edge.texts(part.values(), Fields.slots(aggregation.nameFields(), fields)); }
+
+/** What is left of a part that has these names, or null. What any table of a ranking hides or erases holds for all of a row. */
+@Nullable Contribution shown(Aggregation aggregation, Supplier<List<String>> named, Contribution part) {
         List<Feed> all = requireNonNull(feeds.get(aggregation.id()));
         if (all.stream()
                 .anyMatch(feed -> feed.aggregation() instanceof RankingDeclaration ranking
@@ -78,16 +83,14 @@ final class Removals {
         if (!erases) {
             return part;
         }
-        List<String> names = aggregation.nameFields().stream()
-                .map(field -> Edge.text(edge.values(), fields.indexOf(field)))
-                .toList();
+        List<String> names = named.get();
         if (all.stream()
                         .anyMatch(feed -> IntStream.range(0, names.size())
                                 .anyMatch(place -> lists.isErased(
                                         feed.table().fullName(),
                                         feed.aggregation().nameFields().get(place),
                                         names.get(place))))
-                || hasErased(edge, aggregation.numberFields())) {
+                ) {
             return null;
         }
         if (part.properties() == null) {

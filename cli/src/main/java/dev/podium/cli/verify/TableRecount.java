@@ -1,5 +1,11 @@
 package dev.podium.cli.verify;
 
+import dev.podium.core.declaration.Feed;
+import dev.podium.core.declaration.LookedUp;
+import dev.podium.events.Join;
+import java.util.function.Function;
+import dev.podium.core.declaration.Fields;
+import static java.util.Objects.requireNonNull;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.Table;
@@ -20,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the events of one table into their parts in the rows of some of its aggregations. */
 final class TableRecount {
+    private static final RecountedParts.Counting MOVING = new RecountedParts.Counting("", false, false, true);
+
     private final String name = UUID.randomUUID().toString();
     private final Table table;
     private final FanOut fanOut;
@@ -35,38 +43,24 @@ final class TableRecount {
     private final long[] countedBefore;
 
     private final Removals removals;
-    private final @Nullable String entity;
     private final SpillFiles<EdgeReplay.Change> changes;
-    private final RowEvidence traces;
+    private final RecountedParts parts;
     private final Omissions omissions;
     private @Nullable String identity;
     private EdgeReplay replay = new EdgeReplay(0);
     private long neverInserted;
 
-    /** With an entity, it counts only that entity's rows. */
-    TableRecount(
-            Table table,
-            List<Aggregation> aggregations,
-            Predicate<Aggregation> closes,
-            @Nullable String entity,
-            Removals removals,
-            SpillFiles<EdgeReplay.Change> changes,
-            RowEvidence traces,
-            Omissions omissions) {
+    TableRecount(Table table, List<Aggregation> aggregations, Predicate<Aggregation> closes, Removals removals, SpillFiles<EdgeReplay.Change> changes, RecountedParts parts, Omissions omissions) {
         this.omissions = omissions;
         this.table = table;
         this.slots = new Readings(table).slots().size();
         this.fanOut = new FanOut(table);
-        this.counted =
-                aggregations.stream().mapToInt(table.aggregations()::indexOf).toArray();
-        this.closings = table.aggregations().stream()
-                .<@Nullable Closing>map(aggregation -> closes.test(aggregation) ? aggregation.closing() : null)
-                .toArray(Closing[]::new);
+        this.counted = aggregations.stream().mapToInt(table.aggregations()::indexOf).toArray();
+        this.closings = table.aggregations().stream().<@Nullable Closing>map(aggregation -> closes.test(aggregation) ? aggregation.closing() : null).toArray(Closing[]::new);
         this.countedBefore = new long[closings.length];
-        this.entity = entity == null ? null : Keys.escape(entity);
         this.removals = removals;
         this.changes = changes;
-        this.traces = traces;
+        this.parts = parts;
     }
 
     /**
@@ -79,16 +73,12 @@ final class TableRecount {
             noteSkips(event.edge());
             for (int i : counted) {
                 long firstOpen = firstOpen(i, arrival);
-                forEachPart(i, event.edge(), part -> count(i, part, lane, part.time() >= firstOpen, true, meanwhile));
+                count(i, event.edge(), part -> new RecountedParts.Counting(lane, part.time() >= firstOpen, true, meanwhile));
             }
         } else if (event.type() == Event.Type.TRUNCATE) {
             (meanwhile ? truncatesMeanwhile : truncates).add(EdgeReplay.Change.of(event, arrival, false, meanwhile));
         } else {
-            changes.add(
-                    EdgeReplay.Change.of(event, arrival, removals.deletes(event), meanwhile),
-                    name,
-                    edge,
-                    arrival.sortable());
+            changes.add(EdgeReplay.Change.of(event, arrival, removals.deletes(event), meanwhile), name, edge, arrival.sortable());
         }
     }
 
@@ -101,29 +91,19 @@ final class TableRecount {
                 replay = new EdgeReplay(slots);
                 Arrays.fill(countedBefore, Long.MIN_VALUE);
             }
-            countClosedBy(change);
+            for (int i : counted) {
+                // What has closed by now keeps the edge as it is before this change.
+                long firstOpen = firstOpen(i, change.arrival());
+                if (firstOpen > countedBefore[i]) {
+                    countUpTo(i, firstOpen, insertedEdge(), false);
+                }
+            }
             markIf(change.meanwhile());
             replay.apply(change);
             markIf(change.meanwhile());
         });
         countEdge();
         return neverInserted;
-    }
-
-    /** What has closed by the time of a change keeps the edge as it is before that change. */
-    private void countClosedBy(EdgeReplay.Change change) {
-        for (int i : counted) {
-            long from = countedBefore[i];
-            long to = firstOpen(i, change.arrival());
-            if (to > from) {
-                forEachPart(i, insertedEdge(), part -> {
-                    if (part.time() >= from && part.time() < to && !isTruncated(i, part.time())) {
-                        count(i, part, lane(i, part), true, false, false);
-                    }
-                });
-                countedBefore[i] = to;
-            }
-        }
     }
 
     private void countEdge() {
@@ -135,51 +115,54 @@ final class TableRecount {
         boolean live = truncates.stream().noneMatch(replay::isEndedBy);
         noteSkips(live ? edge : null);
         for (int i : counted) {
-            forEachPart(
-                    i,
-                    edge,
-                    part -> count(
-                            i,
-                            part,
-                            lane(i, part),
-                            part.time() >= countedBefore[i] && !isTruncated(i, part.time()),
-                            live,
-                            false));
+            countUpTo(i, Long.MAX_VALUE, edge, live);
         }
     }
 
-    /** A part may count as its period closed, as things are now, or both. A rollup's adjustments are the difference. */
-    private void count(int index, Contribution part, String lane, boolean asClosed, boolean asNow, boolean meanwhile) {
+    /** Counts the edge as it is, for the times before one that it has yet to be counted for. A truncate ends it from where that was in time. */
+    private void countUpTo(int index, long time, @Nullable Edge edge, boolean present) {
+        long from = countedBefore[index];
+        long to = truncates.stream().filter(replay::isEndedBy).mapToLong(truncate -> firstOpen(index, truncate.arrival())).reduce(time, Math::min);
+        countedBefore[index] = time;
+        offer(index, edge, from, to, present, false);
+        count(index, edge, part -> new RecountedParts.Counting(lane(index, part), part.time() >= from && part.time() < to, present, false));
+    }
+
+    private void markIf(boolean meanwhile) {
+        for (int i : meanwhile ? counted : new int[0]) {
+            offer(i, insertedEdge(), 0, 0, false, true);
+            count(i, insertedEdge(), part -> MOVING);
+        }
+    }
+
+    private void offer(int index, @Nullable Edge edge, long from, long to, boolean present, boolean meanwhile) {
+        if (edge != null && table.aggregations().get(index) instanceof LookedUp given) {
+            parts.offer(given.consumer(), requireNonNull(identity), new RecountedParts.Looked(from, to, Edge.texts(edge.values(), Fields.slots(given.fields(), table.fields())), present, meanwhile));
+        }
+    }
+
+    private void count(int index, @Nullable Edge edge, Function<Contribution, RecountedParts.Counting> how) {
         Aggregation aggregation = table.aggregations().get(index);
-        if (meanwhile) {
-            mark(aggregation, part);
-            return;
-        }
-        if (asClosed) {
-            traces.count(aggregation, part, lane, false);
-        }
-        if (asClosed != asNow && aggregation.cells() != null) {
-            traces.count(aggregation, part.asAdjustment(), lane, asClosed);
+        Join join = fanOut.join(index);
+        for (int place = 0; edge != null && place < fanOut.parts(index, edge); place++) {
+            Edge element = fanOut.part(index, edge, place);
+            Contribution part = removals.dropsAmount(aggregation, element) ? null : fanOut.contribution(index, element);
+            if (part != null && join != null) {
+                parts.hold(new Feed(table, aggregation), join, removals, part, how.apply(part));
+            } else if (part != null) {
+                parts.count(aggregation, removals.shown(aggregation, () -> removals.names(aggregation, element), part), how.apply(part));
+            }
         }
     }
 
     /** The order of edges is unknown, so each would be a lane. Those that a row would show alike can share one. */
     private String lane(int index, Contribution part) {
-        return (table.aggregations().get(index).group().type() == Group.Type.LAST
-                        ? part.amount() + " " + part.tieBreak() + " "
-                        : "")
-                + part.properties();
+        return (table.aggregations().get(index).group().type() == Group.Type.LAST ? part.amount() + " " + part.tieBreak() + " " : "") + part.properties();
     }
 
     private long firstOpen(int index, InputPosition arrival) {
         Closing closing = closings[index];
         return closing == null ? Long.MIN_VALUE : closing.firstOpen(arrival.reached());
-    }
-
-    /** Whether a truncate has ended the edge before the period of a time closed. */
-    private boolean isTruncated(int index, long time) {
-        return truncates.stream()
-                .anyMatch(truncate -> firstOpen(index, truncate.arrival()) <= time && replay.isEndedBy(truncate));
     }
 
     private void noteSkips(@Nullable Edge edge) {
@@ -193,37 +176,10 @@ final class TableRecount {
         }
     }
 
-    private void markIf(boolean meanwhile) {
-        if (meanwhile) {
-            Edge edge = insertedEdge();
-            for (int i : counted) {
-                forEachPart(i, edge, part -> mark(table.aggregations().get(i), part));
-            }
-        }
-    }
-
-    private void mark(Aggregation aggregation, Contribution part) {
-        traces.markMoving(aggregation, part);
-        if (aggregation.cells() != null && aggregation.closing() != null) {
-            traces.markMoving(aggregation, part.asAdjustment());
-        }
-    }
 
     /** Whether or not a truncate has ended it. */
     private @Nullable Edge insertedEdge() {
         @Nullable Object[] fields = replay.fields();
         return fields == null ? null : fanOut.read(removals.withoutErasedElements(fields));
-    }
-
-    private void forEachPart(int index, @Nullable Edge edge, Consumer<Contribution> action) {
-        for (int place = 0; edge != null && place < fanOut.parts(index, edge); place++) {
-            Edge element = fanOut.part(index, edge, place);
-            Contribution whole = fanOut.contribution(index, element);
-            Contribution part =
-                    whole == null ? null : removals.shown(table.aggregations().get(index), element, whole);
-            if (part != null && (entity == null || entity.equals(part.entity()))) {
-                action.accept(part);
-            }
-        }
     }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A declared ranking or rollup. Field names are spelled as {@link Fields#plain} gives them. */
-public sealed interface Aggregation permits RankingDeclaration, RollupDeclaration {
+public sealed interface Aggregation permits RankingDeclaration, RollupDeclaration, LookedUp {
 
     AggregationId id();
 

@@ -92,7 +92,7 @@ public final class Declarations implements Serializable {
         }
     }
 
-    /** The tables that have a ranking or a rollup. */
+    /** The tables that have a ranking or a rollup, or that one looks up. */
     public List<Table> tables() {
         return tables;
     }
@@ -106,7 +106,10 @@ public final class Declarations implements Serializable {
     }
 
     /** What counts in one of {@link #aggregations}: first its own group, and then those that add {@code into} it. */
-    public List<Feed> feeds(AggregationId id) {
+    public List<Feed> feeds(AggregationId id) { return sources(id).stream().filter(feed -> !(feed.aggregation() instanceof LookedUp)).toList(); }
+
+/** All that its rows depend on: its {@link #feeds}, and what they look up. */
+public List<Feed> sources(AggregationId id) {
         return tables.stream()
                 .flatMap(table -> table.aggregations().stream()
                         .filter(aggregation -> aggregation.id().equals(id))
@@ -122,7 +125,9 @@ public final class Declarations implements Serializable {
                 .findFirst();
     }
 
-    /** The tables of each topic. */
+    public boolean hasLookups() { return tables.stream().flatMap(table -> table.aggregations().stream()).anyMatch(LookedUp.class::isInstance); }
+
+/** The tables of each topic. */
     public Map<String, List<Table>> topics() {
         return tables.stream().collect(Collectors.groupingBy(Table::topic, LinkedHashMap::new, Collectors.toList()));
     }

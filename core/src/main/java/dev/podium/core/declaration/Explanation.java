@@ -1,5 +1,6 @@
 package dev.podium.core.declaration;
 
+import dev.podium.core.Limits;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -56,7 +57,11 @@ public final class Explanation {
         } else if (aggregation instanceof RollupDeclaration rollup) {
             explain(rollup, sentences);
         }
-        String array = table.array(aggregation.group());
+        if (aggregation instanceof LookedUp given) { sentences.add("Its present rows give " + listed(given.lookup().fields(given.consumer().aggregation())) + " to the events of " + given.consumer().table().fullName() + "."); }
+Lookup lookup = table.lookup(aggregation);
+if (lookup != null) { sentences.add("An event takes " + listed(lookup.fields(aggregation)) + " from the present row of " + lookup.table() + " that its " + listed(lookup.by()) + " names. When that row changes, all that it has counted moves."); }
+if (!table.paired(aggregation).isEmpty()) { sentences.add("An event counts once for each different pair of its " + listed(table.paired(aggregation)) + ", of which it may have " + Limits.PAIRED_VALUES + "."); }
+String array = table.array(aggregation.group());
         if (array != null) {
             sentences.add("Each element of " + array + " counts as an event of its own.");
         }

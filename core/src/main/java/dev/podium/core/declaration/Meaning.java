@@ -38,17 +38,16 @@ public final class Meaning {
 
     /** Of a ranking or rollup, with all that is added {@code into} it. The order of the declarations does not matter. */
     public static SortedMap<String, String> of(Declarations declarations, AggregationId id) {
-        List<Feed> feeds = declarations.feeds(id);
+        List<Feed> feeds = declarations.sources(id);
         SortedMap<String, String> meaning =
                 of(feeds.get(0).table(), feeds.get(0).aggregation());
         Map<String, Integer> perTable = new HashMap<>();
         feeds.stream()
                 .skip(1)
-                .map(feed -> Map.entry(feed.table().fullName(), of(feed.table(), feed.aggregation())))
+                .map(feed -> Map.entry((feed.aggregation() instanceof LookedUp ? "lookup %d of " : "into %d of ") + feed.table().fullName().replace("%", "%%") + ": ", of(feed.table(), feed.aggregation())))
                 .sorted(Comparator.comparing(feeder -> Json.write(feeder.getValue())))
                 .forEach(feeder -> {
-                    String place = "into " + perTable.merge(feeder.getKey(), 1, Integer::sum) + " of " + feeder.getKey()
-                            + ": ";
+                    String place = String.format(Locale.ROOT, feeder.getKey(), perTable.merge(feeder.getKey(), 1, Integer::sum));
                     feeder.getValue().forEach((key, value) -> meaning.put(place + key, value));
                 });
         return meaning;
@@ -61,7 +60,7 @@ public final class Meaning {
         meaning.put("format", table.format().name());
         meaning.put("schema.type", table.schema().type().name());
         table.schema().roles().forEach((role, columns) -> {
-            boolean used = aggregation.fields().contains(role)
+            boolean used = table.givenFields(aggregation).contains(role)
                     || table.schema().identity().contains(role)
                     || table.schema().testedFields().contains(role)
                     || (role.equals(Fields.VERSION) && table.schema().hasIdentity());
@@ -84,7 +83,10 @@ public final class Meaning {
                     .ifPresent(bucket -> meaning.put("version.writtenIn", table.storedWrittenIn(bucket)));
         }
         putTidying(table, aggregation, meaning);
-        meaning.put("entity", aggregation.entity());
+        Lookup lookup = table.lookup(aggregation);
+meaning.put("lookups", lookup == null ? "" : lookup.name() + " in " + lookup.table() + " by " + Json.write(lookup.by()));
+meaning.put("pairs", String.join(", ", table.paired(aggregation).stream().sorted().toList()));
+meaning.put("entity", aggregation.entity());
         meaning.put("fields", Json.write(aggregation.splits()));
         meaning.put("shards", Integer.toString(aggregation.shards()));
         BucketField bucket = aggregation.group().bucket();
@@ -185,7 +187,7 @@ public final class Meaning {
         meaning.put("missing", tidying.missing().isEmpty() ? "" : Json.write(tidying.missing()));
         meaning.put("onBadField", tidying.skipsBadFields() ? "skip" : "");
         Stream.concat(
-                        aggregation.fields().stream().flatMap(field -> schema.columns(field).stream()),
+                        table.givenFields(aggregation).stream().flatMap(field -> schema.columns(field).stream()),
                         schema.paths().stream())
                 .forEach(path -> meaning.put(
                         "clean." + path,

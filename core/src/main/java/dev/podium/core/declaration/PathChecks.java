@@ -60,7 +60,7 @@ final class PathChecks {
                                         + "; several changes in one record are not supported, nor is a history that is cut by an element's time"));
         for (Aggregation aggregation : table.aggregations()) {
             if (aggregation.group().unnest() == null) {
-                aggregation.fields().stream()
+                table.givenFields(aggregation).stream()
                         .flatMap(field -> schema.columns(field).stream())
                         .filter(path -> isInside(array, path))
                         .findFirst()

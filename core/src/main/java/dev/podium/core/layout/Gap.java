@@ -38,7 +38,9 @@ public record Gap(
         /** The job began with {@code --start}. */
         START,
         /** The ranking or rollup was added with {@code --from-now}. */
-        FROM_NOW
+        FROM_NOW,
+/** Changes of a table that is looked up are missing. They bear on events of every time. */
+LOOKED_UP
     }
 
     public Gap {
@@ -83,7 +85,7 @@ public record Gap(
 
     /** Whether it meets the times from {@code start}, up to but without {@code end}. */
     boolean touches(long start, long end) {
-        return start <= since && first() < end;
+        return cause == Cause.LOOKED_UP || (start <= since && first() < end);
     }
 
     long first() {
@@ -104,7 +106,8 @@ public record Gap(
             case START ->
                 "--start left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill and without --start.";
-            case FROM_NOW ->
+            case LOOKED_UP -> whose + " lacks changes from " + when + ", so lookups may find old rows or none. Declare a history that covers them, and backfill.";
+case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";
         };

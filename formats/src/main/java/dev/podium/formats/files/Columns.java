@@ -1,5 +1,7 @@
 package dev.podium.formats.files;
 
+import java.util.function.UnaryOperator;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Schema;
@@ -36,7 +38,7 @@ record Columns(
             if (history && table.history() != null && table.history().field() != null) {
                 add(columns.required, schema, List.of(table.history().field()));
             }
-            table.aggregations().forEach(aggregation -> columns.add(schema, aggregation));
+            table.aggregations().forEach(aggregation -> columns.add(table, aggregation));
             if (schema.hasIdentity()) {
                 boolean named = schema.roles().containsKey(Fields.VERSION);
                 add(named ? columns.required : columns.all, schema, List.of(Fields.VERSION));
@@ -58,16 +60,16 @@ record Columns(
         return all.stream().flatMap(Columns::ways).distinct().toList();
     }
 
-    private void add(Schema schema, Aggregation aggregation) {
-        add(all, schema, aggregation.fields());
-        add(required, schema, aggregation.nameFields());
+    private void add(Table table, Aggregation aggregation) { Schema schema = table.schema(); UnaryOperator<List<String>> own = fields -> fields.stream().filter(field -> !table.isLookedUp(field)).map(table::origin).toList(); Lookup lookup = table.lookup(aggregation); add(required, schema, lookup == null ? List.of() : own.apply(lookup.by()));
+        add(all, schema, table.givenFields(aggregation));
+        add(required, schema, own.apply(aggregation.nameFields()));
         add(required, schema, aggregation.group().measuredFields());
         add(amounts, schema, aggregation.numberFields());
-        add(properties, schema, aggregation.properties());
+        add(properties, schema, own.apply(aggregation.properties()));
         aggregation.filters().forEach(filter -> {
-            add(required, schema, filter.fields());
+            add(required, schema, own.apply(filter.fields()));
             if (!filter.onBucket() && !filter.comparison().isEquality()) {
-                add(compared, schema, filter.fields());
+                add(compared, schema, own.apply(filter.fields()));
             }
         });
     }

@@ -53,7 +53,7 @@ final class ArrayReader {
         this.repeated = Fields.slots(
                 table.aggregations().stream()
                         .filter(aggregation -> path.equals(table.array(aggregation.group())))
-                        .flatMap(aggregation -> aggregation.fields().stream())
+                        .flatMap(aggregation -> table.givenFields(aggregation).stream())
                         .distinct()
                         .toList(),
                 table.fields());

@@ -198,12 +198,7 @@ final class EventBuilder {
         if (type == Event.Type.DELETE) {
             return new Event(table, type, identity, rules.version(found, envelope), fanOut.readTimes(values));
         }
-        return new Event(
-                table,
-                type,
-                identity,
-                rules.version(found, envelope),
-                fanOut.read(values),
+        Edge edge = fanOut.read(values); faults.add(fanOut.fault(edge)); return new Event(table, type, identity, rules.version(found, envelope), edge,
                 faults.first(),
                 LogPlace.UNKNOWN);
     }

@@ -1,5 +1,6 @@
 package dev.podium.job.coverage;
 
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Group;
@@ -115,7 +116,7 @@ public record Loss(
         Window window = aggregation.window();
         long passed =
                 window == null ? Span.NEVER : window.passes(window.buckets().start(before));
-        return new Gap(cause, table.fullName(), earliest(aggregation), before, passed == Span.NEVER ? null : passed);
+        return new Gap(aggregation instanceof LookedUp ? Gap.Cause.LOOKED_UP : cause, table.fullName(), earliest(aggregation), before, passed == Span.NEVER ? null : passed);
     }
 
     /** A lost change may be of an edge of any age. Nor do neighbours that are out of order, or that have several times, bound anything. */
@@ -152,7 +153,7 @@ public record Loss(
     public String explain(Aggregation aggregation) {
         String where = "partition " + partition + " of the topic " + table.topic();
         String what = switch (cause) {
-            case LOST ->
+            case LOST, LOOKED_UP ->
                 offset == UNKNOWN
                         ? "the topic " + table.topic() + " was made anew or lost its end"
                         : where + " has lost its records before offset " + offset;

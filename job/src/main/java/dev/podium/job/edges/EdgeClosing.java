@@ -1,5 +1,9 @@
 package dev.podium.job.edges;
 
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.shuffle.LookedUpRow;
+import java.util.function.Supplier;
+import dev.podium.job.shuffle.LookedUpRoute;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.declaration.Aggregation;
@@ -58,8 +62,7 @@ final class EdgeClosing {
      * @param change null in a pass
      * @param filling whether a backfill is under way
      */
-    void revise(
-            EdgeHistory edge,
+    void revise(Bytes stem, Bytes ending, EdgeHistory edge,
             @Nullable EdgeChange change,
             boolean filling,
             List<Truncate> truncates,
@@ -68,18 +71,14 @@ final class EdgeClosing {
         closers.forEach((generation, closer) -> {
             List<DeltaRoute> routes = closer.routes;
             EdgeTimeline timeline = requireNonNullElse(edge.timelines.get(generation), new EdgeTimeline(fields));
-            List<Sums> sums = routes.stream()
-                    .map(route -> add(route, timeline, -1, new Sums(new LinkedHashMap<>(), new LinkedHashMap<>())))
-                    .toList();
+            List<Runnable> differences = routes.stream().map(route -> route.lookedUp() != null ? watchRow(route.lookedUp(), stem, ending, timeline) : watchDeltas(route, timeline, change != null)).toList();
             timeline.layers().values().forEach(clean);
             if (change != null && (closer.filled || !change.replayed())) {
                 timeline.apply(change, routes.get(0).firstOpen(change.reached()), filling && closer.filled);
             }
             truncates.forEach(
                     truncate -> timeline.truncate(truncate, routes.get(0).firstOpen(truncate.reached())));
-            for (int i = 0; i < routes.size(); i++) {
-                send(routes.get(i), add(routes.get(i), timeline, 1, sums.get(i)), change != null);
-            }
+            differences.forEach(Runnable::run);
             timeline.forgetOldest();
             if (!timeline.layers().isEmpty()) {
                 revised.put(generation, timeline);
@@ -88,7 +87,22 @@ final class EdgeClosing {
         edge.timelines = revised;
     }
 
-    private Sums add(DeltaRoute route, EdgeTimeline timeline, int sign, Sums sums) {
+    /** What it returns sends how the timeline differs by then. */
+private Runnable watchDeltas(DeltaRoute route, EdgeTimeline timeline, boolean ofChange) {
+ Sums sums = add(route, timeline, -1, new Sums(new LinkedHashMap<>(), new LinkedHashMap<>()));
+ return () -> send(route, add(route, timeline, 1, sums), ofChange);
+}
+
+private static Runnable watchRow(LookedUpRoute route, Bytes stem, Bytes ending, EdgeTimeline timeline) {
+ Supplier<LookedUpRow> row = () -> LookedUpRow.of(timeline.layers().entrySet().stream().map(layer -> route.piece(layer.getKey(), layer.getValue().liveValues())));
+ LookedUpRow before = row.get();
+ return () -> {
+  LookedUpRow after = row.get();
+  if (!after.equals(before)) { route.send(stem, ending, timeline.frozenBefore(), after); }
+ };
+}
+
+private Sums add(DeltaRoute route, EdgeTimeline timeline, int sign, Sums sums) {
         timeline.layers().forEach((firstOpen, layer) -> {
             @Nullable Object[] values = layer.liveValues();
             if (values == null) {

@@ -1,5 +1,9 @@
 package dev.podium.job.edges;
 
+import dev.podium.job.shuffle.LookedUpRow;
+import dev.podium.job.shuffle.LookedUpRoute;
+import java.util.stream.Stream;
+import dev.podium.job.codec.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Table;
@@ -37,7 +41,7 @@ final class EdgeDeltas {
                 table.aggregations().stream().mapToInt(manifest::generation).toArray();
     }
 
-    void send(Counted before, Counted after) {
+    void send(Bytes stem, Bytes ending, Counted before, Counted after) {
         if (Arrays.equals(before.values, after.values) && before.range.equals(after.range)) {
             return;
         }
@@ -48,7 +52,13 @@ final class EdgeDeltas {
             if (route.closes()) {
                 continue;
             }
-            int had = earlier == null || !before.range.has(generations[i]) ? 0 : route.parts(earlier);
+            LookedUpRoute lookedUp = route.lookedUp();
+if (lookedUp != null) {
+ LookedUpRow.Piece row = lookedUp.piece(Long.MIN_VALUE, after.range.has(generations[i]) ? after.values : null);
+ if (!row.equals(lookedUp.piece(Long.MIN_VALUE, before.range.has(generations[i]) ? before.values : null))) { lookedUp.send(stem, ending, Long.MIN_VALUE, LookedUpRow.of(Stream.of(row))); }
+ continue;
+}
+int had = earlier == null || !before.range.has(generations[i]) ? 0 : route.parts(earlier);
             int has = later == null || !after.range.has(generations[i]) ? 0 : route.parts(later);
             for (int part = 0; part < Math.max(had, has); part++) {
                 replace(

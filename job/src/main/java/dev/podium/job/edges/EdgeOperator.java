@@ -1,5 +1,6 @@
 package dev.podium.job.edges;
 
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Table;
@@ -52,7 +53,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
     private transient SharedState<EdgeLayout> layoutState;
     private transient EdgeLayout layout;
     private transient EdgeStore edges;
-    private transient DeltaBatcher batches;
+    private transient DeltaOutputs batches;
     private transient DeltaRouter router;
     private transient EdgeDeltas deltas;
     private transient EdgeClosing closing;
@@ -82,7 +83,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         backfill = new EdgeBackfill(table, manifest);
         erasure = new EdgeErasure(new HiddenState(context, hidden, List.of(table)), table);
 
-        batches = new DeltaBatcher(this, keyGroups(), keyGroups().keysOfSubtasks(parallelismsDownstream()));
+        batches = new DeltaOutputs(this, keyGroups(), keyGroups().keysOfSubtasks(parallelismsDownstream()));
         router = new DeltaRouter(table, Plan.of(declarations, clock), batches, () -> clock.surelyPassed(wallTime()));
         deltas = new EdgeDeltas(table, manifest, router);
 
@@ -136,11 +137,9 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         }
         backfill.apply(change, given, history);
         truncates.truncate(change.stem(), change.ending(), history);
-        deltas.send(before, new EdgeDeltas.Counted(history));
+        deltas.send(change.stem(), change.ending(), before, new EdgeDeltas.Counted(history));
         if (closing.isNeeded()) {
-            closing.revise(
-                    history,
-                    change,
+            closing.revise(change.stem(), change.ending(), history, change,
                     backfill.isUnderWay(),
                     truncates.covering(change.stem(), change.ending()),
                     erasure::clean);
@@ -167,10 +166,8 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
             // Without versions or closed periods, the truncate itself stands for the edge's deletion.
             boolean stays = (!truncates.truncate(stem, ending, history) || versioned || closing.isNeeded()) && allowed;
             erasure.clean(history);
-            deltas.send(before, stays ? new EdgeDeltas.Counted(history) : before.gone());
-            closing.revise(
-                    history,
-                    null,
+            deltas.send(stem, ending, before, stays ? new EdgeDeltas.Counted(history) : before.gone());
+            closing.revise(stem, ending, history, null,
                     false,
                     truncates.covering(stem, ending),
                     allowed ? erasure::clean : EdgeHistory::end);

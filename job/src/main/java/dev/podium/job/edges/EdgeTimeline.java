@@ -37,7 +37,9 @@ final class EdgeTimeline {
         return layers;
     }
 
-    void apply(EdgeChange change, long firstOpen, boolean filling) {
+    long frozenBefore() { return frozenBefore; }
+
+void apply(EdgeChange change, long firstOpen, boolean filling) {
         from(firstOpen).forEach(layer -> layer.apply(change, filling));
     }
 

@@ -1,5 +1,6 @@
 package dev.podium.job.internals;
 
+import java.util.function.Predicate;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -24,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides on the state of a savepoint that finds no operator. A table's edge stage goes with the table, and no other state
+ * Decides on the state of a savepoint that finds no operator. A stage goes with the declarations that called for it, and no other state
  * may be dropped. Flink can only drop all such state or none, so this looks into the savepoint first.
  */
 public final class UnclaimedState {
@@ -35,9 +36,9 @@ public final class UnclaimedState {
     /**
      * For an environment that has the whole job. Throws a {@link Refusal} if state would be lost.
      *
-     * @param droppable how the uids start whose state may go
+     * @param droppable picks the uids whose state may go
      */
-    public static void check(StreamExecutionEnvironment env, String droppable) {
+    public static void check(StreamExecutionEnvironment env, Predicate<String> droppable) {
         String savepoint = env.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH);
         if (savepoint == null) {
             return;
@@ -62,7 +63,7 @@ public final class UnclaimedState {
                 .filter(UnclaimedState::holdsAny)
                 .map(state ->
                         state.getOperatorUid().orElse(state.getOperatorID().toHexString()))
-                .filter(uid -> !claimed.contains(uid) && !uid.startsWith(droppable))
+                .filter(uid -> !claimed.contains(uid) && !droppable.test(uid))
                 .sorted()
                 .toList();
         if (!lost.isEmpty()) {

@@ -1,5 +1,8 @@
 package dev.podium.job.manifest;
 
+import dev.podium.job.plan.Plan;
+import dev.podium.job.rows.store.Generations;
+import dev.podium.job.rows.store.Generation;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
@@ -157,7 +160,9 @@ public record Manifest(
         return requireNonNull(aggregations.get(Keys.field(aggregation.id()))).generation;
     }
 
-    /** Whether the backfill has yet to give an aggregation the past of a table. */
+    public Generations generations(List<Plan> plans) { return new Generations(plans.stream().map(plan -> new Generation(plan.index(), plan.tag(), generation(plan.declared()))).toList()); }
+
+/** Whether the backfill has yet to give an aggregation the past of a table. */
     public boolean isFilling(Table table, Aggregation aggregation) {
         Entry entry = aggregations.get(key(table, aggregation));
         return backfill != null
@@ -182,7 +187,7 @@ public record Manifest(
     public List<CatalogEntry> catalog(Run of) {
         List<CatalogEntry> catalog = new ArrayList<>();
         for (Aggregation aggregation : of.declarations().aggregations()) {
-            List<Feed> feeds = of.declarations().feeds(aggregation.id());
+            List<Feed> feeds = of.declarations().sources(aggregation.id());
             catalog.add(CatalogEntry.of(
                             of.declarations(),
                             aggregation,

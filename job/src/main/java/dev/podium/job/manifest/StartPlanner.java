@@ -214,7 +214,7 @@ public final class StartPlanner {
     }
 
     private List<Feed> feeds(Aggregation aggregation) {
-        return run.declarations().feeds(aggregation.id());
+        return run.declarations().sources(aggregation.id());
     }
 
     /** All that adds to one ranking shares its new generation.  */

@@ -1,5 +1,7 @@
 package dev.podium.job.parse;
 
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Table;
 import dev.podium.events.RejectedEvent;
 import dev.podium.job.codec.Bytes;
@@ -19,15 +21,14 @@ import org.apache.flink.util.OutputTag;
 /** Sends what concerns every subtask that has state. A record reaches one by a key of its range of key groups. */
 final class Broadcaster {
     private final Emitter<RowInput> output;
-    private final List<Bytes> keys;
+    private final List<Bytes> keys; private final boolean hasLookups;
     private final Map<String, OutputTag<EdgeInput>> edges = new LinkedHashMap<>();
 
     /** {@code keys} has one for each subtask. */
-    Broadcaster(Emitter<RowInput> output, List<Bytes> keys, List<Table> tables) {
+    Broadcaster(Emitter<RowInput> output, List<Bytes> keys, Declarations declarations) { this.hasLookups = declarations.hasLookups();
         this.output = output;
         this.keys = keys;
-        tables.stream()
-                .filter(table -> table.schema().hasIdentity())
+        declarations.tables().stream().filter(table -> table.schema().hasIdentity())
                 .forEach(table -> edges.put(table.fullName(), ParseOperator.changes(table)));
     }
 
@@ -40,7 +41,9 @@ final class Broadcaster {
         keys.forEach(key -> output.emit(underKey.apply(key)));
     }
 
-    /** {@code tables} picks by the full name. */
+    void toLookups(Function<Bytes, RowInput> underKey) { if (hasLookups) { keys.forEach(key -> output.emit(DeltaOutputs.LOOKUPS, underKey.apply(key))); } }
+
+/** {@code tables} picks by the full name. */
     void toEdges(Predicate<String> tables, Function<Bytes, EdgeInput> underKey) {
         edges.forEach((table, stage) -> {
             if (tables.test(table)) {
@@ -54,7 +57,7 @@ final class Broadcaster {
         Notice notice = Notice.parse(message.partition() == HiddenTopic.PARTITION ? message.bytes() : null);
         Bytes bare = new Bytes(notice.bare(notice.action()).toMessage());
         toRows(key -> new RowInput.HiddenNotice(key, message.offset(), bare));
-        if (notice.action() == Notice.Action.ERASE) {
+        if (notice.action() == Notice.Action.ERASE) { toLookups(key -> new RowInput.HiddenNotice(key, message.offset(), bare));
             toEdges(
                     table -> table.equals(notice.table()) || notice.isWildcard(),
                     key -> new EdgeInput.HiddenNotice(key, message.offset(), bare));

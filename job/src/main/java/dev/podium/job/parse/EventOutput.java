@@ -1,5 +1,6 @@
 package dev.podium.job.parse;
 
+import dev.podium.job.shuffle.DeltaOutputs;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -49,7 +50,7 @@ final class EventOutput implements BackfillFeed.Target {
             Manifest manifest,
             HiddenLists lists,
             Stage<?, RowInput> output,
-            DeltaBatcher batches,
+            DeltaOutputs batches,
             Broadcaster broadcaster,
             EventClockTicker ticker,
             Clock clock,

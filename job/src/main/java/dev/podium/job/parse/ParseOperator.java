@@ -1,5 +1,6 @@
 package dev.podium.job.parse;
 
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Counts;
@@ -63,7 +64,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     private transient Arrivals arrivals;
     private transient Map<String, EventParser> parsers;
     private transient SubtaskReport.Watermark watermark;
-    private transient DeltaBatcher batches;
+    private transient DeltaOutputs batches;
     private transient EventOutput eventOutput;
     private transient Broadcaster broadcaster;
     private transient BackfillFeed backfill;
@@ -102,9 +103,9 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         counters = new MessageCounters(metrics(), declarations, manifest);
         KeyGroups keyGroups = keyGroups();
         List<Bytes> keys = keyGroups.keysOfSubtasks(parallelismsDownstream());
-        broadcaster = new Broadcaster(this, keys, declarations.tables());
+        broadcaster = new Broadcaster(this, keys, declarations);
         ticker = new EventClockTicker(broadcaster);
-        batches = new DeltaBatcher(this, keyGroups, keys);
+        batches = new DeltaOutputs(this, keyGroups, keys);
         eventOutput = new EventOutput(
                 declarations,
                 manifest,

@@ -1,5 +1,7 @@
 package dev.podium.job.plan;
 
+import java.util.Comparator;
+import dev.podium.core.declaration.Meaning;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podium.core.declaration.Aggregation;
@@ -72,10 +74,13 @@ public record Plan(int index, long tag, List<Feed> feeds, Refresh refresh) {
         return window() != null && declared().periods() == null;
     }
 
-    /** Whether edges can be edited or cancelled. */
-    public boolean retracts() {
-        return feeds.stream().anyMatch(feed -> feed.table().schema().hasIdentity());
-    }
+    /** Whether edges can be edited, cancelled or moved by a lookup. */
+public boolean retracts() { return feeds.stream().anyMatch(feed -> feed.table().schema().hasIdentity() || feed.table().lookup(feed.aggregation()) != null); }
+
+/** Its feeds that have a lookup. State knows each by its place here, which does not depend on the order of the declarations. */
+public List<Feed> joins() {
+ return feeds.stream().filter(feed -> feed.table().lookup(feed.aggregation()) != null).sorted(Comparator.comparing(feed -> feed.table().fullName() + Meaning.upTo(Long.MIN_VALUE, Meaning.of(feed.table(), feed.aggregation())))).toList();
+}
 
     /** Whether a newer edge can stop counting before an older one. */
     public boolean edgesGoInAnyOrder() {

@@ -51,7 +51,7 @@ final class ProgressPublisher implements AutoCloseable {
     private volatile @Nullable CheckpointSummary last;
     private volatile @Nullable Progress published;
     private volatile @Nullable CheckpointSummary recorded;
-    private long highestAsOf = Long.MIN_VALUE;
+    private long highestAsOf = Long.MIN_VALUE; private List<String> filling = List.of();
     private long closedThrough = Long.MIN_VALUE;
 
     ProgressPublisher(
@@ -178,7 +178,9 @@ final class ProgressPublisher implements AutoCloseable {
         if (closed != null && asOf != null) {
             closedThrough = Math.max(closedThrough, Math.min(closed, asOf));
         }
-        List<String> unpublished = covered.unpublished();
+        // The rows that a backfill has given a lookup may still be on their way.
+List<String> unpublished = covered.isHiding() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
+filling = unpublished;
         int erasing = covered.erasing() + (standing == null ? 0 : standing.erasures());
         Progress progress = new Progress(
                 Keys.FORMAT,

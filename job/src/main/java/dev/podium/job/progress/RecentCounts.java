@@ -60,7 +60,7 @@ final class RecentCounts {
     Map<String, String> uncounted() {
         Map<String, String> uncounted = new HashMap<>();
         for (Aggregation aggregation : declarations.aggregations()) {
-            declarations.feeds(aggregation.id()).stream()
+            declarations.sources(aggregation.id()).stream()
                     .flatMap(feed -> rejected(feed.table()).or(() -> skipped(feed)).stream())
                     .findFirst()
                     .ifPresent(why -> uncounted.put(Keys.field(aggregation.id()), Text.printable(why)));

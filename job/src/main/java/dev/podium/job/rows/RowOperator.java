@@ -1,5 +1,7 @@
 package dev.podium.job.rows;
 
+import dev.podium.job.shuffle.HeldDeltas;
+import dev.podium.job.internals.Pulse;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Counts;
 import dev.podium.events.Edge;
@@ -85,7 +87,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     private transient EarlyFlush earlyFlush;
     private transient Mark sent;
     private transient Counter lateCorrections;
-    private transient boolean backlog;
+    private transient boolean backlog; private transient boolean followsDeltas;
 
     private transient long flushedAt;
 
@@ -109,15 +111,13 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     @Override
     public void open() throws Exception {
         KeyedState keyed = keyedState();
-        long heapBytes = CacheSize.bytes(context());
+        long heapBytes = CacheSize.bytes(context()) / (run.declarations().hasLookups() ? 2 : 1);
         List<Plan> declared = Plan.of(run.declarations(), run.clock());
         List<CatalogEntry> catalog = manifest.catalog(run);
         state = new RowState(
                 keyed,
                 keyGroups(),
-                new Generations(declared.stream()
-                        .map(plan -> new Generation(plan.index(), plan.tag(), manifest.generation(plan.declared())))
-                        .toList()),
+                manifest.generations(declared),
                 (generation, one, other, sum) ->
                         plans.get(generation.index()).rule().add(one, other, sum),
                 heapBytes / 5 * 4);
@@ -143,7 +143,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
                 (some, dropping) -> new Resync(state, collector, some, dropping, run.redis(), this::fail),
                 fadingClock);
         erasure = new RowErasure(hiddenState, run, state, ledger, publications, resyncs, this::write, this::fail);
-        backfillEnd = new BackfillEnd();
+        backfillEnd = new BackfillEnd(); followsDeltas = !run.clock().isExact() || !run.declarations().hasLookups();
         resyncs.restart();
 
         MetricGroup metrics = metrics();
@@ -187,8 +187,8 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
 
     @Override
     public void add(RowInput.Add add) throws Exception {
-        advance(add.time());
-        CachedKey cached = state.key(add.key());
+        // A lookup gives the start of a bucket, which may lie before the horizon when its events do not.
+advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key(add.key());
         ledger.add(cached, add);
         if (resyncs.isSealed(cached.generation, add.time())) {
             lateCorrections.inc(Math.max(1, Math.abs(add.delta().count())));

@@ -1,5 +1,6 @@
 package dev.podium.job.shuffle;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.job.codec.Bytes;
@@ -23,7 +24,7 @@ public final class DeltaBatcher {
     private static final int MOST_BYTES = 256 * 1024;
     private static final int PLACE_BITS = 10;
 
-    private final Emitter<RowInput> output;
+    private final Consumer<RowInput> output;
     private final KeyGroups keyGroups;
     private final Encoder encoder = new Encoder();
 
@@ -38,7 +39,7 @@ public final class DeltaBatcher {
     private record Batch(Bytes key, Encoder adds) {}
 
     /** {@code keys} has the first key group's of each subtask, in their order. */
-    public DeltaBatcher(Emitter<RowInput> output, KeyGroups keyGroups, List<Bytes> keys) {
+    public DeltaBatcher(Consumer<RowInput> output, KeyGroups keyGroups, List<Bytes> keys) {
         this.output = output;
         this.keyGroups = keyGroups;
         this.byKeyGroup = new Batch[keyGroups.count()];
@@ -83,7 +84,7 @@ public final class DeltaBatcher {
     private void emit() {
         for (Batch batch : batches) {
             if (batch.adds.length() > 0) {
-                output.emit(new RowInput.Batch(batch.key, batch.adds.take()));
+                output.accept(new RowInput.Batch(batch.key, batch.adds.take()));
             }
         }
         bytes = 0;

@@ -18,7 +18,7 @@ public final class DeltaCombiner {
 
     private long end;
 
-    DeltaCombiner(Plan plan) {
+    public DeltaCombiner(Plan plan) {
         BucketField bucket = plan.declared().group().bucket();
         this.buckets = bucket == null ? null : bucket.buckets();
         this.picksOne = !plan.edgesGoInAnyOrder()

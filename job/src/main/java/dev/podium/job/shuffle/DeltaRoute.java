@@ -1,5 +1,9 @@
 package dev.podium.job.shuffle;
 
+import dev.podium.core.declaration.Feed;
+import dev.podium.core.declaration.LookedUp;
+import dev.podium.core.declaration.Table;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Keys;
@@ -19,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and sends the deltas that one table's edges give one aggregation. Not thread-safe. */
 public final class DeltaRoute {
-    private final FanOut fanOut;
+    /** One in so many identities goes along as text, for a warning to show. */
+private static final int TRIED_ONE_IN = 1024;
+
+private final FanOut fanOut;
     private final int index;
     private final Aggregation declared;
     private final long tag;
@@ -27,19 +34,19 @@ public final class DeltaRoute {
     private final DeltaCombiner combiner;
     private final WindowSchedule schedule;
     private final @Nullable Closing closing;
-    private final DeltaBatcher batches;
+    private final DeltaOutputs outputs; private final @Nullable LookupAddress lookup; private final @Nullable LookedUpRoute lookedUp;
     private final LongSupplier passed;
     private final Encoder encoder = new Encoder();
     private long earliest = Routing.NONE.earliest();
     private long latest = Routing.NONE.latest();
-    private long late;
+    private long late; private long lookups;
 
     // What was open between the two closes that were last asked about.
     private long firstOpen;
     private long lastClose;
     private long nextClose;
 
-    DeltaRoute(FanOut fanOut, int index, Plan plan, DeltaBatcher batches, LongSupplier passed) {
+    DeltaRoute(Table table, FanOut fanOut, int index, Plan plan, DeltaOutputs outputs, LongSupplier passed) {
         this.fanOut = fanOut;
         this.index = index;
         this.declared = plan.declared();
@@ -48,11 +55,17 @@ public final class DeltaRoute {
         this.combiner = new DeltaCombiner(plan);
         this.schedule = new WindowSchedule(plan.window(), plan.refresh());
         this.closing = declared.closing();
-        this.batches = batches;
+        Aggregation own = table.aggregations().get(index);
+this.outputs = outputs;
+this.lookup = table.lookup(own) == null ? null : new LookupAddress(plan, new Feed(table, own));
+this.lookedUp = own instanceof LookedUp given ? new LookedUpRoute(table, given, plan, outputs) : null;
         this.passed = passed;
     }
 
-    /** As how many events an edge counts: one, or the elements of an array. */
+    /** Null unless the aggregation only looks the edges up, and gets no deltas from them. */
+public @Nullable LookedUpRoute lookedUp() { return lookedUp; }
+
+/** As how many events an edge counts: one, or the elements of an array. */
     public int parts(Edge edge) {
         return fanOut.parts(index, edge);
     }
@@ -61,7 +74,7 @@ public final class DeltaRoute {
         return fanOut.part(index, edge, number);
     }
 
-    /** What a part of an edge adds to its row, or to that row's adjustments. Null if nothing. */
+    /** What a part of an edge adds to its row, or to that row's adjustments. Null if nothing. With a lookup its row is {@code count(1 if it adjusts) raw(own names)}. */
     public RowInput.@Nullable Add add(Edge edge, int number, Arrival arrival, boolean adjusts) {
         Edge part = part(edge, number);
         long time = fanOut.time(index, part);
@@ -76,11 +89,15 @@ public final class DeltaRoute {
         if (given == null) {
             return null;
         }
-        Contribution counted = adjusts ? given.asAdjustment() : given;
-        RowAddress address =
-                RowAddress.of(encoder, tag, declared.shards(), counted.entity(), counted.splits(), counted.member());
-        return new RowInput.Add(
-                address.key(), address.row(), time, delta(counted, part == edge ? arrival : arrival.ofElement(number)));
+        Delta delta = delta(given, part == edge ? arrival : arrival.ofElement(number));
+if (lookup != null) {
+ Bytes key = lookup.key(given.entity());
+ if (lookups++ % TRIED_ONE_IN == 0) { outputs.toLookups(new RowInput.Tried(key, given.entity())); }
+ return new RowInput.Add(key, encoder.size(adjusts ? 1 : 0).raw(given.member().getBytes(UTF_8)).take(), time, delta);
+}
+Contribution counted = adjusts ? given.asAdjustment() : given;
+RowAddress address = RowAddress.of(encoder, tag, declared.shards(), counted.entity(), counted.splits(), counted.member());
+return new RowInput.Add(address.key(), address.row(), time, delta);
     }
 
     private Delta delta(Contribution part, Arrival arrival) {
@@ -97,7 +114,7 @@ public final class DeltaRoute {
     }
 
     public void send(RowInput.Add add) {
-        batches.send(add, combiner);
+        (lookup == null ? outputs.rows : outputs.lookups).send(add, combiner);
     }
 
     public boolean closes() {
@@ -129,6 +146,6 @@ public final class DeltaRoute {
     Counts routing() {
         return declared.periods() == null && closing == null
                 ? Counts.NONE
-                : Counts.of(Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late)));
+                : Counts.of(Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late, 0, 0, null)));
     }
 }

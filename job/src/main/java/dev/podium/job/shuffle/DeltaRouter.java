@@ -26,13 +26,13 @@ public final class DeltaRouter {
     private final List<DeltaRoute> routes = new ArrayList<>();
 
     /** {@code passed} gives {@link dev.podium.job.plan.Clock#surelyPassed}. An event that had left its window by then gives no delta. */
-    public DeltaRouter(Table table, List<Plan> plans, DeltaBatcher batches, LongSupplier passed) {
+    public DeltaRouter(Table table, List<Plan> plans, DeltaOutputs batches, LongSupplier passed) {
         Map<AggregationId, Plan> byId =
                 plans.stream().collect(toMap(plan -> plan.declared().id(), plan -> plan));
         this.fanOut = new FanOut(table);
         for (Aggregation aggregation : table.aggregations()) {
             routes.add(
-                    new DeltaRoute(fanOut, routes.size(), requireNonNull(byId.get(aggregation.id())), batches, passed));
+                    new DeltaRoute(table, fanOut, routes.size(), requireNonNull(byId.get(aggregation.id())), batches, passed));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.podium.kafka.hidden;
 
+import dev.podium.core.declaration.Lookup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -25,7 +26,7 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
      */
     static List<HiddenField> of(Notice.Action action, List<Table> tables, String field) {
         if (action == Notice.Action.ERASE) {
-            tables.forEach(table -> namesOf(table, field).forEach(name -> checkNotSummed(table, name)));
+            tables.forEach(table -> namesOf(table, field).forEach(name -> checkErasable(table, name)));
         }
         List<HiddenField> targets = tables.stream()
                 .flatMap(table -> in(table, action, field).stream())
@@ -45,8 +46,7 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
     }
 
     /** None if the table lacks the field, or has nothing to hide in it. */
-    static List<HiddenField> in(Table table, Notice.Action action, String field) {
-        List<String> named = namesOf(table, field);
+    static List<HiddenField> in(Table table, Notice.Action action, String given) { String field = table.origin(given); List<String> named = action == Notice.Action.ERASE && table.isLookedUp(field) ? List.of() : namesOf(table, field);
         if (action == Notice.Action.HIDE ? dimensions(table).noneMatch(named::contains) : named.isEmpty()) {
             return List.of();
         }
@@ -111,10 +111,11 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
     private static Stream<String> dimensions(Table table) {
         return table.aggregations().stream()
                 .filter(RankingDeclaration.class::isInstance)
-                .map(ranking -> ((RankingDeclaration) ranking).dimension());
+                .map(ranking -> table.origin(((RankingDeclaration) ranking).dimension()));
     }
 
-    private static void checkNotSummed(Table table, String field) {
+    private static void checkErasable(Table table, String field) {
+for (Lookup lookup : table.lookups()) { if (lookup.gives(field)) { throw new InputException(Text.quoted(field) + " is looked up, so erase " + Text.quoted(lookup.column(field)) + " in " + lookup.table() + " instead"); } }
         for (Aggregation aggregation : table.aggregations()) {
             if (!table.schema().hasIdentity() && aggregation.numberFields().contains(field)) {
                 throw new InputException(Text.quoted(field) + " cannot be erased: the " + aggregation.id()

@@ -1,5 +1,6 @@
 package dev.podium.kafka.hidden;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.podium.core.declaration.Table;
@@ -22,6 +23,10 @@ public final class HiddenLists {
     private static final String EVERY_TABLE = Wildcard.ALL.spelled();
 
     private final List<Table> tables;
+
+/** By table and field: that of the events, for each that a pair's other element gives. */
+private final Map<String, Map<String, String>> origins = new HashMap<>();
+
     private final Map<String, Map<String, Set<String>>> hidden = new ConcurrentHashMap<>();
     private final Map<String, Map<String, Set<String>>> erased = new ConcurrentHashMap<>();
     private final Map<Addressee, List<HiddenField>> targets = new HashMap<>();
@@ -52,7 +57,7 @@ public final class HiddenLists {
     }
 
     public HiddenLists(List<Table> tables) {
-        this.tables = tables;
+        this.tables = tables; tables.forEach(table -> origins.put(table.fullName(), table.fields().stream().collect(toMap(field -> field, table::origin))));
     }
 
     /** Good until the lists change. */
@@ -126,15 +131,17 @@ public final class HiddenLists {
 
     /** The hashes. Unless there are none, the set follows all later changes. */
     public Set<String> hidden(String table, String field) {
-        return hidden.getOrDefault(table, Map.of()).getOrDefault(field, Set.of());
+        return hidden.getOrDefault(table, Map.of()).getOrDefault(origin(table, field), Set.of());
     }
 
     /** The hashes. Unless there are none, the set follows all later changes. */
     public Set<String> erased(String table, String field) {
-        return erased.getOrDefault(table, Map.of()).getOrDefault(field, Set.of());
+        return erased.getOrDefault(table, Map.of()).getOrDefault(origin(table, field), Set.of());
     }
 
-    /** How many values of a table are erased. It never falls. */
+    private String origin(String table, String field) { return origins.getOrDefault(table, Map.of()).getOrDefault(field, field); }
+
+/** How many values of a table are erased. It never falls. */
     public int erasedCount(String table) {
         return erased.getOrDefault(table, Map.of()).values().stream()
                 .mapToInt(Set::size)

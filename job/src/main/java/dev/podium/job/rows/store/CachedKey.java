@@ -57,4 +57,6 @@ public final class CachedKey {
     void remove(Block block) {
         others.remove(block.number);
     }
+
+public int blockCount() { return blockCount; }
 }

@@ -1,4 +1,4 @@
-package dev.podium.job.rows;
+package dev.podium.job.shuffle;
 
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The deltas that wait behind a backlog, so that they can be applied a key group at a time and in the order of their keys. Each
  * key is then read, sent and written once for all its deltas, and each write to RocksDB lands beside the one before.
  */
-final class HeldDeltas {
+public final class HeldDeltas {
     private final KeyGroups keyGroups;
     private final long capacity;
     private final Target target;
@@ -22,14 +22,14 @@ final class HeldDeltas {
 
     private long weight;
 
-    interface Target {
+    public interface Target {
         void add(RowInput.Add add) throws Exception;
 
         /** Follows the last delta of each key. */
         void endOfKey() throws Exception;
     }
 
-    HeldDeltas(KeyGroups keyGroups, long capacity, Target target) {
+    public HeldDeltas(KeyGroups keyGroups, long capacity, Target target) {
         this.keyGroups = keyGroups;
         this.capacity = capacity;
         this.target = target;
@@ -37,7 +37,7 @@ final class HeldDeltas {
     }
 
     /** Applies others if it has no room. */
-    void hold(RowInput.Batch batch) throws Exception {
+    public void hold(RowInput.Batch batch) throws Exception {
         for (Decoder adds = new Decoder(batch.adds()); !adds.isAtEnd(); ) {
             Decoder add = adds.part();
             int group = keyGroups.ofHash(add.copy().hashBytes());
@@ -54,7 +54,7 @@ final class HeldDeltas {
         applyDownTo(capacity);
     }
 
-    void applyAll() throws Exception {
+    public void applyAll() throws Exception {
         applyDownTo(0);
     }
 

@@ -1,16 +1,16 @@
-package dev.podium.job.rows;
+package dev.podium.job.internals;
 
 import dev.podium.job.internals.Stage;
 
 /** Has a stage work in slices: one after the other while there is work, soon after any input, and seldom when all is quiet. */
-final class Pulse {
+public final class Pulse {
     private static final long QUIET_MILLIS = 100;
 
     /** The least time between two slices that input brings about. */
     private static final long BUSY_MILLIS = 15;
 
     /** How long input gets between two slices of other work. */
-    static final long TURN_MILLIS = 4;
+    public static final long TURN_MILLIS = 4;
 
     private final Stage<?, ?> stage;
     private final Slice slice;
@@ -22,18 +22,18 @@ final class Pulse {
     private long lastAt;
     private boolean idle;
 
-    interface Slice {
+    public interface Slice {
         /** Returns whether more is ready to be done. */
         boolean run() throws Exception;
     }
 
-    Pulse(Stage<?, ?> stage, Slice slice) {
+    public Pulse(Stage<?, ?> stage, Slice slice) {
         this.stage = stage;
         this.slice = slice;
         schedule(0);
     }
 
-    void noteInput() {
+    public void noteInput() {
         if (idle) {
             idle = false;
             long now = stage.wallTime();
@@ -45,7 +45,7 @@ final class Pulse {
     }
 
     /** Whether no input has come since the last slice. */
-    boolean isIdle() {
+    public boolean isIdle() {
         return idle;
     }
 

@@ -1,0 +1,141 @@
+package dev.podium.cli.verify;
+
+import java.util.function.Predicate;
+import java.io.IOException;
+import dev.podium.core.declaration.Feed;
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
+import dev.podium.events.Join;
+import dev.podium.core.declaration.Aggregation;
+import java.util.List;
+import java.util.Map;
+import dev.podium.events.Contribution;
+import java.util.IdentityHashMap;
+import java.util.Objects;
+import dev.podium.core.layout.Keys;
+import java.util.function.Consumer;
+import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+/** Brings the parts of one recount to their rows. Those with a lookup wait on disk, beside the rows that they look up, until all are known. */
+final class RecountedParts implements AutoCloseable {
+    private final SpillFiles<Waiting> waiting = new SpillFiles<>(Waiting.class);
+    private final Map<String, Consumer<Waiting>> joiners = new LinkedHashMap<>();
+    
+    private final Map<Aggregation, String> names = new IdentityHashMap<>(); private final RowEvidence traces;
+    private final @Nullable String entity;
+
+    /**
+     * How a part counts. It may count as its period closed, as things are now, or both, and a rollup's adjustments are the difference.
+     *
+     * @param lane the parts of one lane come in their order of arrival
+     * @param meanwhile whether it arrived while Redis was being read, so that its row is not compared
+     */
+    record Counting(String lane, boolean asClosed, boolean asNow, boolean meanwhile) {}
+
+    /** A looked-up row, for the events from a time on and before another. The one that is present also serves adjustments. */
+    record Looked(long from, long to, List<String> values, boolean present, boolean meanwhile) {}
+
+    /** Has a looked-up row, or else a part that looks one up. */
+    record Waiting(String identity, @Nullable Looked row, @Nullable Contribution part, @Nullable Counting counting) {}
+
+    /** With an entity, it counts only that entity's rows. */
+    RecountedParts(RowEvidence traces, @Nullable String entity) throws IOException {
+        
+        this.traces = traces;
+        this.entity = entity == null ? null : Keys.escape(entity);
+    }
+
+    void count(Aggregation aggregation, @Nullable Contribution part, Counting counting) {
+        if (part == null || (entity != null && !entity.equals(part.entity()))) {
+            return;
+        }
+        boolean adjusts = aggregation.cells() != null && aggregation.closing() != null;
+        if (counting.meanwhile) {
+            traces.markMoving(aggregation, part);
+            if (adjusts) {
+                traces.markMoving(aggregation, part.asAdjustment());
+            }
+            return;
+        }
+        if (counting.asClosed) {
+            traces.count(aggregation, part, counting.lane, false);
+        }
+        if (adjusts && counting.asClosed != counting.asNow) {
+            traces.count(aggregation, part.asAdjustment(), counting.lane, counting.asClosed);
+        }
+    }
+
+    void offer(Feed consumer, String identity, Looked row) {
+        waiting.add(new Waiting(identity, row, null, null), name(consumer), identity, "");
+    }
+
+    /** The part has yet to be joined. */
+    void hold(Feed consumer, Join join, Removals removals, Contribution part, Counting counting) {
+        joiners.computeIfAbsent(name(consumer), first -> new Joiner(consumer.aggregation(), join, removals));
+        waiting.add(new Waiting(part.entity(), null, part, counting), name(consumer), part.entity(), "parts");
+    }
+
+    /** To be called once, after the last edge. */
+    void join() {
+        joiners.forEach(waiting::forEach);
+    }
+
+    private String name(Feed consumer) { return names.computeIfAbsent(consumer.aggregation(), first -> Integer.toString(names.size())); }
+
+    @Override
+    public void close() throws IOException {
+        waiting.close();
+    }
+
+    /** Meets each identity's rows, and then its parts. */
+    private final class Joiner implements Consumer<Waiting> {
+        private final Aggregation aggregation;
+        private final Join join;
+        private final Removals removals;
+        private final List<Looked> rows = new ArrayList<>();
+        private String identity = "";
+
+        Joiner(Aggregation aggregation, Join join, Removals removals) {
+            this.aggregation = aggregation;
+            this.join = join;
+            this.removals = removals;
+        }
+
+        @Override
+        public void accept(Waiting next) {
+            if (!next.identity.equals(identity)) {
+                identity = next.identity;
+                rows.clear();
+            }
+            if (next.row != null) {
+                rows.add(next.row);
+                return;
+            }
+            Contribution part = requireNonNull(next.part);
+            Counting counting = requireNonNull(next.counting);
+            String lane = counting.lane + " " + identity;
+            if (counting.meanwhile || rows.stream().anyMatch(Looked::meanwhile)) {
+                count(part, null, new Counting(lane, false, false, true));
+                rows.forEach(row -> count(part, row.values, new Counting(lane, false, false, true)));
+                return;
+            }
+            List<String> closed = find(row -> row.from <= part.time() && part.time() < row.to);
+            List<String> present = find(Looked::present);
+            if (Objects.equals(closed, present)) {
+                count(part, closed, new Counting(lane, counting.asClosed, counting.asNow, false));
+            } else {
+                count(part, closed, new Counting(lane, counting.asClosed, false, false));
+                count(part, present, new Counting(lane, false, counting.asNow, false));
+            }
+        }
+
+        private @Nullable List<String> find(Predicate<Looked> wanted) {
+            return rows.stream().filter(wanted).findFirst().map(Looked::values).orElse(null);
+        }
+
+        private void count(Contribution part, @Nullable List<String> row, Counting counting) {
+            Contribution joined = join.with(part, row);
+            RecountedParts.this.count(aggregation, joined == null ? null : removals.shown(aggregation, () -> join.nameValues(part, row), joined), counting);
+        }
+    }
+}
