@@ -6,9 +6,11 @@ import dev.podium.cli.commands.CheckCommand;
 import dev.podium.cli.commands.DemoCommand;
 import dev.podium.cli.commands.DropCommand;
 import dev.podium.cli.commands.EraseCommand;
+import dev.podium.cli.commands.ExplainCommand;
 import dev.podium.cli.commands.HiddenCommand;
 import dev.podium.cli.commands.HideCommand;
 import dev.podium.cli.commands.InitCommand;
+import dev.podium.cli.commands.RejectedCommand;
 import dev.podium.cli.commands.RepublishCommand;
 import dev.podium.cli.commands.RollupCommand;
 import dev.podium.cli.commands.RunCommand;
@@ -20,6 +22,7 @@ import dev.podium.cli.commands.TopCommand;
 import dev.podium.cli.commands.UnhideCommand;
 import dev.podium.cli.commands.UpCommand;
 import dev.podium.cli.commands.VerifyCommand;
+import dev.podium.cli.commands.WatchCommand;
 import dev.podium.cli.output.FailureMessages;
 import dev.podium.cli.terminal.Logs;
 import dev.podium.cli.terminal.Terminal;
@@ -49,9 +52,12 @@ import picocli.CommandLine.ScopeType;
             SendCommand.class,
             TopCommand.class,
             RollupCommand.class,
+            WatchCommand.class,
             StatusCommand.class,
             ServeCommand.class,
             VerifyCommand.class,
+            ExplainCommand.class,
+            RejectedCommand.class,
             HideCommand.class,
             UnhideCommand.class,
             EraseCommand.class,

@@ -1,23 +1,17 @@
 package dev.podium.events;
 
-import java.util.function.Predicate;
-import dev.podium.core.declaration.LookedUp;
-import java.util.Objects;
-import dev.podium.core.declaration.Lookup;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Amount;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Fields;
-import dev.podium.core.declaration.Periods;
+import dev.podium.core.declaration.LookedUp;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Standings;
 import dev.podium.core.declaration.Table;
-import dev.podium.core.layout.Cell;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.window.Buckets;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,18 +49,46 @@ final class Contributor {
         this.index = index;
         this.group = group;
         this.aggregation = aggregation;
-        this.labels = fields.stream().map(field -> String.join(", ", table.schema().columns(field))).toList();
-        this.filters = aggregation.filters().stream().filter(filter -> own.test(filter.field())).map(filter -> new Filter(filter, bucket, fields)).toList();
+        this.labels = fields.stream()
+                .map(field -> String.join(", ", table.schema().columns(field)))
+                .toList();
+        this.filters = aggregation.filters().stream()
+                .filter(filter -> own.test(filter.field()))
+                .map(filter -> new Filter(filter, bucket, fields))
+                .toList();
         this.weight = aggregation.weight().compareTo(BigDecimal.ONE) == 0 ? null : aggregation.weight();
         this.tieBreak = second == null ? -1 : readings.slot(second.field());
         this.distinct = counted == null ? -1 : fields.indexOf(counted);
-        this.needed = Fields.slots(Stream.concat(
-                        Stream.of(aggregation.global() ? null : aggregation.entity(), aggregation.dimension(), counted).filter(Objects::nonNull),
-                        aggregation.group().amount().fields().filter(field -> field.fallback() == null).map(Amount.Field::name)).filter(own).toList(), fields);
-        this.optional = Fields.slots(Stream.of(aggregation.splits().stream(), aggregation.filters().stream().flatMap(filter -> filter.fields().stream()), Stream.ofNullable(lookup).flatMap(used -> used.by().stream())).flatMap(some -> some).toList(), fields);
+        this.needed = Fields.slots(
+                Stream.concat(
+                                Stream.of(
+                                                aggregation.global() ? null : aggregation.entity(),
+                                                aggregation.dimension(),
+                                                counted)
+                                        .filter(Objects::nonNull),
+                                aggregation
+                                        .group()
+                                        .amount()
+                                        .fields()
+                                        .filter(field -> field.fallback() == null)
+                                        .map(Amount.Field::name))
+                        .filter(own)
+                        .toList(),
+                fields);
+        this.optional = Fields.slots(
+                Stream.of(
+                                aggregation.splits().stream(),
+                                aggregation.filters().stream().flatMap(filter -> filter.fields().stream()),
+                                Stream.ofNullable(lookup).flatMap(used -> used.by().stream()))
+                        .flatMap(some -> some)
+                        .toList(),
+                fields);
         this.timeField = bucket == null ? null : labels.get(fields.indexOf(bucket.field()));
         this.namer = new RowNamer(aggregation, fields);
-        this.properties = aggregation.properties().isEmpty() ? null : new RowProperties(aggregation.properties().stream().filter(own).toList(), fields);
+        this.properties = aggregation.properties().isEmpty()
+                ? null
+                : new RowProperties(
+                        aggregation.properties().stream().filter(own).toList(), fields);
         this.join = lookup == null ? null : new Join(table, aggregation, lookup);
     }
 
@@ -77,6 +99,11 @@ final class Contributor {
 
     List<Filter> filters() {
         return filters;
+    }
+
+    @Nullable
+    BigDecimal amount(Edge edge) {
+        return edge.amounts[group];
     }
 
     long time(Edge edge) {
@@ -107,7 +134,6 @@ final class Contributor {
         return edge.amounts[group] == null ? aggregation.group().amount().toString() : null;
     }
 
-
     /** Null if the edge lacks a field, fails a filter or is in no season, and for a row that is only looked up. */
     @Nullable
     Contribution of(Edge edge) {
@@ -122,7 +148,8 @@ final class Contributor {
                 return null;
             }
         }
-        return new Contribution(index,
+        return new Contribution(
+                index,
                 join == null ? namer.entity(values) : join.identity(values),
                 join == null ? namer.splits(values, time) : "",
                 join == null ? namer.member(values, time) : join.names(values),

@@ -1,9 +1,9 @@
 package dev.podium.events;
 
-import java.util.List;
-import java.util.ArrayList;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,9 @@ public final class Edge {
     final Edge[][] elements;
 
     /** For each aggregation that pairs its elements, once that has asked. */
-Edge @Nullable [][] pairs;
+    Edge @Nullable [][] pairs;
 
-/** Whether some value is {@link #UNREADABLE}. */
+    /** Whether some value is {@link #UNREADABLE}. */
     final boolean gaps;
 
     Edge(@Nullable Object[] values, int groups, int arrays) {
@@ -66,22 +66,26 @@ Edge @Nullable [][] pairs;
     }
 
     /** The same element, with some values of another in some slots. */
-Edge with(int[] slots, Edge other, int[] from) {
- @Nullable Object[] both = values.clone();
- for (int i = 0; i < slots.length; i++) { both[slots[i]] = other.values[from[i]]; }
- Edge pair = new Edge(both, times.length, 0);
- System.arraycopy(times, 0, pair.times, 0, times.length);
- System.arraycopy(amounts, 0, pair.amounts, 0, amounts.length);
- return pair;
-}
+    Edge with(int[] slots, Edge other, int[] from) {
+        @Nullable Object[] both = values.clone();
+        for (int i = 0; i < slots.length; i++) {
+            both[slots[i]] = other.values[from[i]];
+        }
+        Edge pair = new Edge(both, times.length, 0);
+        System.arraycopy(times, 0, pair.times, 0, times.length);
+        System.arraycopy(amounts, 0, pair.amounts, 0, amounts.length);
+        return pair;
+    }
 
-public static List<String> texts(@Nullable Object[] values, int[] slots) {
- List<String> texts = new ArrayList<>(slots.length);
- for (int slot : slots) { texts.add(text(values, slot)); }
- return texts;
-}
+    public static List<String> texts(@Nullable Object[] values, int[] slots) {
+        List<String> texts = new ArrayList<>(slots.length);
+        for (int slot : slots) {
+            texts.add(text(values, slot));
+        }
+        return texts;
+    }
 
-/** A field's value, which is empty if the field is not named. */
+    /** A field's value, which is empty if the field is not named. */
     public static String text(@Nullable Object[] values, int slot) {
         Object value = values[slot];
         return value == null ? "" : Values.text(value);

@@ -4,6 +4,7 @@ import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.declaration.Unnesting;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,9 +29,9 @@ public final class FanOut {
     private final int[] arrayOf;
 
     /** For each aggregation; null unless it pairs elements. */
-private final @Nullable Pairs[] pairs;
+    private final @Nullable Pairs[] pairs;
 
-public FanOut(Table table) {
+    public FanOut(Table table) {
         List<Aggregation> aggregations = table.aggregations();
         List<Group> groups =
                 aggregations.stream().map(Aggregation::group).distinct().toList();
@@ -44,7 +45,13 @@ public FanOut(Table table) {
                 .mapToObj(i -> new Contributor(
                         i, groups.indexOf(aggregations.get(i).group()), aggregations.get(i), table, readings))
                 .toArray(Contributor[]::new);
-        this.pairs = IntStream.range(0, contributors.length).<@Nullable Pairs>mapToObj(i -> table.paired(aggregations.get(i)).isEmpty() ? null : new Pairs(table, aggregations.get(i), contributors[i])).toArray(Pairs[]::new); this.arrayOf = aggregations.stream()
+        this.pairs = IntStream.range(0, contributors.length)
+                .<@Nullable Pairs>mapToObj(
+                        i -> table.paired(aggregations.get(i)).isEmpty()
+                                ? null
+                                : new Pairs(table, aggregations.get(i), contributors[i]))
+                .toArray(Pairs[]::new);
+        this.arrayOf = aggregations.stream()
                 .mapToInt(aggregation -> array(table, aggregation.group()))
                 .toArray();
     }
@@ -88,33 +95,44 @@ public FanOut(Table table) {
     }
 
     public Edge part(int aggregation, Edge edge, int index) {
-        return arrayOf[aggregation] == WHOLE ? edge : elements(aggregation, edge)[index]; }
+        return arrayOf[aggregation] == WHOLE ? edge : elements(aggregation, edge)[index];
+    }
 
-private Edge[] elements(int aggregation, Edge edge) {
- Edge[] elements = edge.elements[arrayOf[aggregation]];
- Pairs pairing = pairs[aggregation];
- if (pairing == null) { return elements; }
- Edge[][] known = edge.pairs == null ? new Edge[pairs.length][] : edge.pairs;
- edge.pairs = known;
- if (known[aggregation] == null) { known[aggregation] = pairing.of(elements); }
- return known[aggregation];
-}
+    private Edge[] elements(int aggregation, Edge edge) {
+        Edge[] elements = edge.elements[arrayOf[aggregation]];
+        Pairs pairing = pairs[aggregation];
+        if (pairing == null) {
+            return elements;
+        }
+        Edge[][] known = edge.pairs == null ? new Edge[pairs.length][] : edge.pairs;
+        edge.pairs = known;
+        if (known[aggregation] == null) {
+            known[aggregation] = pairing.of(elements);
+        }
+        return known[aggregation];
+    }
 
-/** Whether an edge has elements for an aggregation to pair, be it only one. */
-boolean offersToPair(int aggregation, Edge edge) { return pairs[aggregation] != null && edge.elements[arrayOf[aggregation]].length > 0; }
+    /** Whether an edge has elements for an aggregation to pair, be it only one. */
+    boolean offersToPair(int aggregation, Edge edge) {
+        return pairs[aggregation] != null && edge.elements[arrayOf[aggregation]].length > 0;
+    }
 
-/** Null unless an edge is past the limit on pairs. */
-public @Nullable RejectedEvent fault(Edge edge) {
- for (int i = 0; i < pairs.length; i++) {
-  Pairs pairing = pairs[i];
-  RejectedEvent fault = pairing == null ? null : pairing.fault(edge.elements[arrayOf[i]]);
-  if (fault != null) { return fault; }
- }
- return null;
-}
+    /** Null unless an edge is past the limit on pairs. */
+    public @Nullable RejectedEvent fault(Edge edge) {
+        for (int i = 0; i < pairs.length; i++) {
+            Pairs pairing = pairs[i];
+            RejectedEvent fault = pairing == null ? null : pairing.fault(edge.elements[arrayOf[i]]);
+            if (fault != null) {
+                return fault;
+            }
+        }
+        return null;
+    }
 
-/** Null unless the aggregation has a lookup. */
-public @Nullable Join join(int aggregation) { return contributors[aggregation].join(); }
+    /** Null unless the aggregation has a lookup. */
+    public @Nullable Join join(int aggregation) {
+        return contributors[aggregation].join();
+    }
 
     /** What a part adds to an aggregation of the table, or null if it lacks a field or fails a filter. With a lookup it has yet to be {@link Join joined}. */
     public @Nullable Contribution contribution(int aggregation, Edge part) {
@@ -131,6 +149,20 @@ public @Nullable Join join(int aggregation) { return contributors[aggregation].j
         return IntStream.range(0, size())
                 .anyMatch(aggregation -> IntStream.range(0, parts(aggregation, edge))
                         .anyMatch(index -> missingField(aggregation, part(aggregation, edge, index)) == null));
+    }
+
+    /** The field of the first filter that a part fails, or null. */
+    public @Nullable String failedFilter(int aggregation, Edge part) {
+        return filters(aggregation).stream()
+                .filter(filter -> !filter.holds(part.values, time(aggregation, part)))
+                .map(filter -> filter.field)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Without any weight; null if it has none. */
+    public @Nullable BigDecimal amount(int aggregation, Edge part) {
+        return contributors[aggregation].amount(part);
     }
 
     List<Filter> filters(int aggregation) {

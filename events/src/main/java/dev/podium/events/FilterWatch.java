@@ -21,9 +21,11 @@ final class FilterWatch {
         return unmatched;
     }
 
-    void stop() { unmatched = null; }
+    void stop() {
+        unmatched = null;
+    }
 
-/** Takes a part of a whole edge. */
+    /** Takes a part of a whole edge. */
     void offer(Edge part, long time) {
         if (unmatched != null) {
             for (Filter filter : filters) {

@@ -1,14 +1,16 @@
 package dev.podium.events;
 
-import org.jspecify.annotations.Nullable;
-import dev.podium.core.declaration.Lookup;
-import java.util.List;
-import dev.podium.core.declaration.Aggregation;
-import dev.podium.core.declaration.Table;
-import java.util.stream.Stream;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.declaration.Fields;
 import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Lookup;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Keys;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Completes what an event gives an aggregation that has a lookup. Until then the {@link Contribution} has the identity that is looked up
  * as its entity, and the event's own names as its member. Not thread-safe.
@@ -34,27 +36,49 @@ public final class Join {
     public record Joined(String entity, String splits, String member, String properties) {
         /** With the event's own. Both are JSON objects. */
         public String propertiesWith(String own) {
-            return own.length() <= 2 ? own.isEmpty() ? own : properties : properties.length() <= 2 ? own : own.substring(0, own.length() - 1) + "," + properties.substring(1);
+            return own.length() <= 2
+                    ? own.isEmpty() ? own : properties
+                    : properties.length() <= 2
+                            ? own
+                            : own.substring(0, own.length() - 1) + "," + properties.substring(1);
         }
     }
 
     Join(Table table, Aggregation aggregation, Lookup lookup) {
         List<String> names = ownNames(aggregation, lookup);
         this.aggregation = aggregation;
-        this.fields = Stream.concat(names.stream(), lookup.fields(aggregation).stream()).toList();
+        this.fields = Stream.concat(names.stream(), lookup.fields(aggregation).stream())
+                .toList();
         this.owned = names.size();
         this.own = Fields.slots(names, table.fields());
         this.by = Fields.slots(lookup.by(), table.fields());
-        this.needed = Fields.slots(Stream.of(aggregation.entity(), aggregation.dimension()).filter(field -> field != null && lookup.gives(field)).toList(), fields);
-        this.filters = aggregation.filters().stream().filter(filter -> lookup.gives(filter.field())).map(filter -> new Filter(filter, null, fields)).toList();
-        this.readable = Fields.slots(Stream.concat(aggregation.nameFields().stream(), aggregation.filters().stream().flatMap(filter -> filter.fields().stream())).filter(lookup::gives).toList(), fields);
+        this.needed = Fields.slots(
+                Stream.of(aggregation.entity(), aggregation.dimension())
+                        .filter(field -> field != null && lookup.gives(field))
+                        .toList(),
+                fields);
+        this.filters = aggregation.filters().stream()
+                .filter(filter -> lookup.gives(filter.field()))
+                .map(filter -> new Filter(filter, null, fields))
+                .toList();
+        this.readable = Fields.slots(
+                Stream.concat(
+                                aggregation.nameFields().stream(),
+                                aggregation.filters().stream().flatMap(filter -> filter.fields().stream()))
+                        .filter(lookup::gives)
+                        .toList(),
+                fields);
         this.namer = new RowNamer(aggregation, fields);
-        this.properties = new RowProperties(aggregation.properties().stream().filter(lookup::gives).toList(), fields);
+        this.properties = new RowProperties(
+                aggregation.properties().stream().filter(lookup::gives).toList(), fields);
     }
 
     /** The fields of the event that name its row, in the order in which a contribution has them. */
     public static List<String> ownNames(Aggregation aggregation, Lookup lookup) {
-        return Stream.of(Stream.ofNullable(aggregation.global() ? null : aggregation.entity()), Stream.ofNullable(aggregation.dimension()), aggregation.splits().stream())
+        return Stream.of(
+                        Stream.ofNullable(aggregation.global() ? null : aggregation.entity()),
+                        Stream.ofNullable(aggregation.dimension()),
+                        aggregation.splits().stream())
                 .flatMap(names -> names)
                 .filter(field -> !lookup.gives(field))
                 .distinct()
@@ -92,19 +116,40 @@ public final class Join {
                 return null;
             }
         }
-        return namer.hasRowAt(time) ? new Joined(namer.entity(values), namer.splits(values, time), namer.member(values, time), properties.of(values)) : null;
+        return namer.hasRowAt(time)
+                ? new Joined(
+                        namer.entity(values),
+                        namer.splits(values, time),
+                        namer.member(values, time),
+                        properties.of(values))
+                : null;
     }
 
     /** The same of a whole contribution. */
     public @Nullable Contribution with(Contribution part, @Nullable List<String> row) {
         Joined joined = with(part.member(), part.time(), row);
-        return joined == null ? null : new Contribution(part.aggregation(), joined.entity, joined.splits, joined.member, part.time(), part.amount(), part.distinct(), part.properties() == null ? null : joined.propertiesWith(part.properties()), part.tieBreak());
+        return joined == null
+                ? null
+                : new Contribution(
+                        part.aggregation(),
+                        joined.entity,
+                        joined.splits,
+                        joined.member,
+                        part.time(),
+                        part.amount(),
+                        part.distinct(),
+                        part.properties() == null ? null : joined.propertiesWith(part.properties()),
+                        part.tieBreak());
     }
 
     /** The values of the aggregation's {@link Aggregation#nameFields}. */
     public List<String> nameValues(Contribution part, @Nullable List<String> row) {
         Object[] values = values(part.member(), row);
-        return aggregation.nameFields().stream().map(field -> fields.contains(field) ? (String) values[fields.indexOf(field)] : requireNonNull(part.distinct())).toList();
+        return aggregation.nameFields().stream()
+                .map(field -> fields.contains(field)
+                        ? (String) values[fields.indexOf(field)]
+                        : requireNonNull(part.distinct()))
+                .toList();
     }
 
     private Object[] values(String names, @Nullable List<String> row) {

@@ -1,14 +1,15 @@
 package dev.podium.events;
 
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Collection;
+import dev.podium.core.Limits;
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Table;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.podium.core.declaration.Table;
-import dev.podium.core.Limits;
-import dev.podium.core.declaration.Fields;
+import org.jspecify.annotations.Nullable;
+
 /** The pairs of one array's elements that count in an aggregation, each as an element that also has the other's fields. */
 final class Pairs {
     private static final Edge[] NONE = {};
@@ -28,7 +29,9 @@ final class Pairs {
 
     Pairs(Table table, Aggregation aggregation, Contributor contributor) {
         List<String> paired = table.paired(aggregation);
-        List<String> named = paired.stream().filter(field -> aggregation.nameFields().contains(Table.OTHER + field)).toList();
+        List<String> named = paired.stream()
+                .filter(field -> aggregation.nameFields().contains(Table.OTHER + field))
+                .toList();
         this.contributor = contributor;
         this.label = String.join(", ", named.isEmpty() ? paired : named);
         this.given = Fields.slots(paired, table.fields());
@@ -40,8 +43,11 @@ final class Pairs {
     /** Null unless the elements have too many different values to be paired. */
     @Nullable
     RejectedEvent fault(Edge[] elements) {
-        return elements.length > Limits.PAIRED_VALUES && different(elements, values).size() > Limits.PAIRED_VALUES
-                ? new RejectedEvent(label + " has too many different values to pair", "the limit is " + Limits.PAIRED_VALUES + " in an event")
+        return elements.length > Limits.PAIRED_VALUES
+                        && different(elements, values).size() > Limits.PAIRED_VALUES
+                ? new RejectedEvent(
+                        label + " has too many different values to pair",
+                        "the limit is " + Limits.PAIRED_VALUES + " in an event")
                 : null;
     }
 

@@ -5,13 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podium.core.Json;
 import dev.podium.core.Limits;
+import dev.podium.core.declaration.Table;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The record of a rejected event, as it goes to a topic or a file.
  *
+ * @param cause the part of the reason that is the same for all events with this fault; null in what earlier releases wrote
+ * @param tables the full names of those that it was for, if that is known
  * @param encoding {@code base64} if the text stands for bytes, and else null
  */
 public record Rejection(
@@ -21,7 +25,11 @@ public record Rejection(
         boolean truncated,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String encoding,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean partlyCounted,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean erased) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean erased,
+        @Nullable String cause,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+        List<String> tables) {
 
     /** Of an event that is text, unless it starts with a zero byte as a schema registry's frame does. */
     public static Rejection of(String origin, RejectedEvent why, byte @Nullable [] event) {
@@ -39,12 +47,19 @@ public record Rejection(
                 kept.length < all.length,
                 base64 ? "base64" : null,
                 why.isPartlyCounted(),
-                false);
+                false,
+                why.summary(),
+                tables(why));
     }
 
     /** Of an event that names an erased value. It has nothing that the event says. */
     public static Rejection ofErased(String origin, RejectedEvent why) {
-        return new Rejection(origin, why.summary(), "", false, null, why.isPartlyCounted(), true);
+        return new Rejection(
+                origin, why.summary(), "", false, null, why.isPartlyCounted(), true, why.summary(), tables(why));
+    }
+
+    private static List<String> tables(RejectedEvent why) {
+        return why.tables().stream().map(Table::fullName).toList();
     }
 
     /** One line of JSON. */

@@ -1,13 +1,14 @@
 package dev.podium.events;
 
-import dev.podium.core.declaration.Periods;
-import org.jspecify.annotations.Nullable;
 import dev.podium.core.declaration.Aggregation;
-import java.util.List;
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Periods;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.window.Buckets;
-import dev.podium.core.declaration.Fields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Names the row of one aggregation that some values count in. Not thread-safe. */
 final class RowNamer {
     private static final int NONE = -1;
@@ -49,6 +50,8 @@ final class RowNamer {
     }
 
     String member(@Nullable Object[] values, long time) {
-        return cells == null ? Edge.text(values, dimension) : Cell.member(cells.start(time), aggregation.splits(), Edge.texts(values, splits));
+        return cells == null
+                ? Edge.text(values, dimension)
+                : Cell.member(cells.start(time), aggregation.splits(), Edge.texts(values, splits));
     }
 }

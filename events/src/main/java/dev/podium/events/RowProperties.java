@@ -1,9 +1,10 @@
 package dev.podium.events;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.podium.core.declaration.Fields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.podium.core.declaration.Fields;
+
 /** Writes some of a row's properties as one JSON object. */
 final class RowProperties {
     private final List<String> names;
@@ -21,7 +22,8 @@ final class RowProperties {
         for (int i = 0; i < slots.length; i++) {
             String value = Edge.text(values, slots[i]);
             if (!value.isEmpty() && !value.equals(Edge.UNREADABLE)) {
-                JsonStringEncoder.getInstance().quoteAsString(names.get(i), json.append(json.length() > 1 ? ",\"" : "\""));
+                JsonStringEncoder.getInstance()
+                        .quoteAsString(names.get(i), json.append(json.length() > 1 ? ",\"" : "\""));
                 JsonStringEncoder.getInstance().quoteAsString(value, json.append("\":\""));
                 json.append('"');
             }

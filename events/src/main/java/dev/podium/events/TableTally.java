@@ -54,13 +54,13 @@ final class TableTally {
         boolean used = !whole;
         for (int i = 0; i < counted.length; i++) {
             if (whole && fanOut.offersToPair(i, event.edge())) {
- // One element makes no pair, and yet nothing is wrong with its event.
- used = true;
- counted[i] += takers.take(event, i) ? 1 : 0;
- filters[i].stop();
- continue;
-}
-int parts = fanOut.parts(i, event.edge());
+                // One element makes no pair, and yet nothing is wrong with its event.
+                used = true;
+                counted[i] += takers.take(event, i) ? 1 : 0;
+                filters[i].stop();
+                continue;
+            }
+            int parts = fanOut.parts(i, event.edge());
             if (!takers.take(event, i)) {
                 used |= parts > 0 && fanOut.missingField(i, fanOut.part(i, event.edge(), 0)) == null;
                 continue;

@@ -11,6 +11,7 @@ import dev.podium.job.plan.Consent;
 import dev.podium.job.plan.Run;
 import dev.podium.job.source.InputDescription;
 import dev.podium.job.source.Message;
+import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.ObjectEvents;
 import dev.podium.sink.link.RedisTarget;
 import java.nio.file.Path;
@@ -18,8 +19,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds Podium's stages to streams of your own, and so keeps their rankings and rollups in Redis. It changes none of the
@@ -36,6 +39,7 @@ public final class PodiumStages {
     private Duration progressInterval = Duration.ofSeconds(5);
     private boolean replace;
     private boolean fromNow;
+    private @Nullable DataStream<Moves> moves;
 
     private PodiumStages(Declarations declarations) {
         this.declarations = declarations;
@@ -141,18 +145,44 @@ public final class PodiumStages {
                 .orElseThrow();
         // Chained to the user's operators, the first stage could get other key groups than those that it sends the time
         // to.
-        return Pipeline.stages(
-                        messages.rescale(),
-                        env.getParallelism(),
-                        new Streams(ObjectEvents.supply(declarations).tables()),
-                        run,
-                        prefix)
+        Pipeline.Outputs outputs = Pipeline.stages(
+                messages.rescale(),
+                env.getParallelism(),
+                new Streams(ObjectEvents.supply(declarations).tables()),
+                run,
+                prefix);
+        DataStream<String> announced = outputs.moves();
+        moves = announced == null
+                ? null
+                : announced
+                        .map(line -> Json.read(line, Moves.class), Moves.TYPE)
+                        .name(prefix + "Moves")
+                        .uid(prefix + "moves");
+        return outputs.rejected()
                 .map(line -> Json.read(line, Rejected.class))
                 .name(prefix + "Rejected")
                 .uid(prefix + "rejected");
     }
 
+    /**
+     * The feed of the rankings with {@code notify}, from the stages that {@link #writeTo} has added. After a restore it goes on from the
+     * checkpoint, as any stream does.
+     *
+     * @throws IllegalStateException before {@link #writeTo}, or if no ranking has {@code notify}
+     */
+    public DataStream<Moves> moves() {
+        if (moves == null) {
+            throw new IllegalStateException(declarations.hasFeed() ? "Call writeTo first." : "No ranking has notify.");
+        }
+        return moves;
+    }
+
     private record Streams(Map<String, List<String>> tables) implements InputDescription {
+        @Override
+        public Optional<MovesOutput> moves() {
+            return Optional.of(MovesOutput.STREAM);
+        }
+
         @Override
         public boolean hasWatermarks() {
             return true;

@@ -1,15 +1,15 @@
 package dev.podium.job;
 
-import dev.podium.job.lookups.LookupOperator;
-import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.job.codec.RecordType;
 import dev.podium.job.edges.EdgeInput;
 import dev.podium.job.edges.EdgeOperator;
+import dev.podium.job.feed.FeedOperator;
 import dev.podium.job.internals.KeyedState;
 import dev.podium.job.internals.Stage;
 import dev.podium.job.internals.UnclaimedState;
+import dev.podium.job.lookups.LookupOperator;
 import dev.podium.job.manifest.ManifestExchange;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.parse.ParseOperator;
@@ -18,11 +18,14 @@ import dev.podium.job.progress.ProgressOperator;
 import dev.podium.job.progress.SubtaskReport;
 import dev.podium.job.rows.RowOperator;
 import dev.podium.job.rows.publish.WriteWire;
+import dev.podium.job.shuffle.DeltaOutputs;
+import dev.podium.job.shuffle.FeedInput;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.HiddenInput;
 import dev.podium.job.source.Input;
 import dev.podium.job.source.InputDescription;
 import dev.podium.job.source.Message;
+import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.TopicPast;
 import dev.podium.sink.link.Refusal;
 import dev.podium.sink.write.RedisSink;
@@ -40,6 +43,7 @@ import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /** The whole job. Files, the one-machine runtime and a cluster all run this. */
 public final class Pipeline {
@@ -47,8 +51,17 @@ public final class Pipeline {
     private static final String EDGES = "edges ";
 
     private static final String LOOKUPS = "lookups";
+    private static final String FEED = "feed";
 
-private Pipeline() {}
+    /**
+     * What the stages give, as lines of JSON.
+     *
+     * @param moves null unless some ranking has {@code notify}, and empty if they go to a topic
+     */
+    public record Outputs(
+            DataStream<String> rejected, @Nullable DataStream<String> moves) {}
+
+    private Pipeline() {}
 
     /** The Flink settings that suit the job. Anything set by a cluster or a user goes over them. */
     public static Configuration defaults() {
@@ -94,24 +107,25 @@ private Pipeline() {}
         env.configure(required());
         DataStream<Message> messages = input.messages(env);
         stages(messages, messages.getParallelism(), input, run, "")
+                .rejected()
                 .sinkTo(input.rejected())
                 .name("Rejected")
                 .setParallelism(messages.getParallelism())
                 .uid("rejected");
         try {
-            UnclaimedState.check(env, uid -> uid.startsWith(EDGES) || uid.equals(LOOKUPS));
+            UnclaimedState.check(env, uid -> uid.startsWith(EDGES) || uid.equals(LOOKUPS) || uid.equals(FEED));
         } catch (Refusal wouldBeLost) {
             throw CommandFailure.failed(String.valueOf(wouldBeLost.getMessage()));
         }
     }
 
     /**
-     * Adds all that lies between the messages and Redis, and returns a line of JSON for each rejected event.
+     * Adds all that lies between the messages and Redis.
      *
      * @param parsers the parallelism of the first stage
      * @param prefix of the stages' uids and names
      */
-    public static DataStream<String> stages(
+    public static Outputs stages(
             DataStream<Message> messages, int parsers, InputDescription input, Run run, String prefix) {
         Declarations declarations = run.declarations();
         ManifestExchange manifests = ManifestExchange.acrossTasks(prefix);
@@ -123,7 +137,8 @@ private Pipeline() {}
                 .setBufferTimeout(Stage.FLUSHES_ITSELF)
                 .uid(prefix + "parse");
 
-        DataStream<RowInput> rowInputs = parsed; DataStream<RowInput> lookupInputs = parsed.getSideOutput(DeltaOutputs.LOOKUPS);
+        DataStream<RowInput> rowInputs = parsed;
+        DataStream<RowInput> lookupInputs = parsed.getSideOutput(DeltaOutputs.LOOKUPS);
         DataStream<String> reports = parsed.getSideOutput(SubtaskReport.OUTPUT).global();
         for (Table table : declarations.tables()) {
             if (table.schema().hasIdentity()) {
@@ -135,28 +150,45 @@ private Pipeline() {}
                                 new EdgeOperator(declarations, run.clock(), table, hidden, manifests))
                         .setBufferTimeout(Stage.FLUSHES_ITSELF)
                         .uid(prefix + EDGES + table.fullName());
-                rowInputs = rowInputs.union(edges); lookupInputs = lookupInputs.union(edges.getSideOutput(DeltaOutputs.LOOKUPS));
+                rowInputs = rowInputs.union(edges);
+                lookupInputs = lookupInputs.union(edges.getSideOutput(DeltaOutputs.LOOKUPS));
                 reports =
                         reports.union(edges.getSideOutput(SubtaskReport.OUTPUT).global());
             }
         }
 
         if (declarations.hasLookups()) {
- SingleOutputStreamOperator<RowInput> joined = lookupInputs.keyBy(RowInput::key, RecordType.KEY).transform(prefix + "Lookups", RowInput.type(), new LookupOperator(run, hidden, manifests)).setBufferTimeout(Stage.FLUSHES_ITSELF).uid(prefix + LOOKUPS);
- rowInputs = rowInputs.union(joined);
- reports = reports.union(joined.getSideOutput(SubtaskReport.OUTPUT).global());
-}
-SingleOutputStreamOperator<Write> rows = rowInputs
+            SingleOutputStreamOperator<RowInput> joined = lookupInputs
+                    .keyBy(RowInput::key, RecordType.KEY)
+                    .transform(prefix + "Lookups", RowInput.type(), new LookupOperator(run, hidden, manifests))
+                    .setBufferTimeout(Stage.FLUSHES_ITSELF)
+                    .uid(prefix + LOOKUPS);
+            rowInputs = rowInputs.union(joined);
+            reports = reports.union(joined.getSideOutput(SubtaskReport.OUTPUT).global());
+        }
+        MovesOutput target = input.moves().filter(any -> declarations.hasFeed()).orElse(null);
+        SingleOutputStreamOperator<Write> rows = rowInputs
                 .keyBy(RowInput::key, RecordType.KEY)
-                .transform(prefix + "Rows", WriteWire.TYPE, new RowOperator(run, past, hidden, manifests))
+                .transform(
+                        prefix + "Rows", WriteWire.TYPE, new RowOperator(run, past, hidden, target != null, manifests))
                 .setBufferTimeout(Stage.FLUSHES_ITSELF)
                 .uid(prefix + "rows");
         rows.sinkTo(new RedisSink(run.redis())).name(prefix + "Redis").uid(prefix + "redis");
 
+        SingleOutputStreamOperator<String> moves = null;
+        if (target != null) {
+            moves = rows.getSideOutput(FeedInput.OUTPUT)
+                    .union(parsed.getSideOutput(FeedInput.OUTPUT))
+                    .keyBy(FeedInput::key, RecordType.KEY)
+                    .transform(prefix + "Feed", Types.STRING, new FeedOperator(run, target, hidden, manifests))
+                    .setBufferTimeout(Stage.FLUSHES_ITSELF)
+                    .uid(prefix + FEED);
+            reports = reports.union(moves.getSideOutput(SubtaskReport.OUTPUT).global());
+        }
         reports.union(rows.getSideOutput(SubtaskReport.OUTPUT).global())
                 .transform(prefix + "Progress", Types.VOID, new ProgressOperator(run, input, manifests))
                 .forceNonParallel()
                 .uid(prefix + "progress");
-        return rows.getSideOutput(RowOperator.REJECTED);
+        return new Outputs(rows.getSideOutput(RowOperator.REJECTED), moves);
     }
 }

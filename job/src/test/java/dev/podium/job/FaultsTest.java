@@ -1,6 +1,9 @@
 package dev.podium.job;
 
 import dev.podium.job.plan.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -10,14 +13,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A seed draws declarations, events, and what happens to the job and its servers meanwhile. Redis is then compared with a
- * recount. {@code -Dpodium.seeds=1-200} runs other seeds.
+ * A seed draws a clock, declarations or a released savepoint, events, and what happens to the job and its servers meanwhile. Redis is
+ * compared with a recount. {@code -Dpodium.seeds=1-200} runs those seeds, and without it each day has its own.
  */
 class FaultsTest {
     private static final int STEPS = 10;
+    private static final List<String> RELEASED = List.of("format-1", "format-1-immutable", "format-2");
 
     static LongStream seeds() {
-        String range = System.getProperty("podium.seeds", "1-3");
+        long today = 2 * LocalDate.now(ZoneOffset.UTC).toEpochDay();
+        String range = System.getProperty("podium.seeds", today + "-" + (today + 1));
         return LongStream.rangeClosed(
                 Long.parseLong(range.substring(0, range.indexOf('-'))),
                 Long.parseLong(range.substring(range.indexOf('-') + 1)));
@@ -27,34 +32,70 @@ class FaultsTest {
     @MethodSource("seeds")
     void redisReturnsToExactlyTheRightRows(long seed) throws Exception {
         Random random = new Random(new SplittableRandom(seed).nextLong());
-        boolean changes = seed % 2 == 0;
-        List<PurchaseEvent> purchases = Shop.purchases(random, 400);
-        List<PurchaseEvent> events =
-                Shop.withLines(random, changes ? Shop.withChanges(random, purchases) : purchases).stream()
-                        .map(Ordeal::withSecrets)
-                        .toList();
-        try (Topic topic = new Topic();
+        Fixture upgraded = random.nextInt(8) == 0 ? new Fixture(Shop.pick(random, RELEASED)) : null;
+        boolean changes = upgraded == null
+                ? seed % 2 == 0
+                : upgraded.declarations().tables().get(0).schema().hasIdentity();
+        SetClock wall = upgraded == null && random.nextBoolean()
+                ? new SetClock(Shop.START + Duration.ofMinutes(125).toMillis())
+                : null;
+        List<PurchaseEvent> events = events(random, changes, upgraded != null);
+        try (Topic products = new Topic();
                 FailingRedis redis = seed % 7 == 3 ? new FailingRedis.Cluster() : new FailingRedis.Single();
-                LiveJob job = new LiveJob(Clock.EVENT)) {
-            Ordeal ordeal = new Ordeal(random, topic, redis, job, changes ? "MULTI_EDGE" : "IMMUTABLE_EDGE");
+                LiveJob job = upgraded != null ? upgraded.job() : new LiveJob(wall == null ? Clock.EVENT : wall.clock);
+                Ordeal ordeal = new Ordeal(
+                        random,
+                        upgraded == null ? new Topic() : upgraded.topic(upgraded.events()),
+                        products,
+                        redis,
+                        job,
+                        wall,
+                        changes ? "MULTI_EDGE" : "IMMUTABLE_EDGE",
+                        upgraded)) {
             try {
                 for (int step = 0; step < STEPS; step++) {
                     List<PurchaseEvent> batch = new ArrayList<>(
                             events.subList(step * events.size() / STEPS, (step + 1) * events.size() / STEPS));
-                    if (random.nextInt(8) == 0) {
+                    if (wall != null) {
+                        ordeal.pass(Shop.START + 3 * (step + 1) * Shop.DAY);
+                    } else if (random.nextInt(8) == 0) {
                         batch.add(PurchaseEvent.of(
                                         "u0",
                                         "jump",
-                                        Recount.latestTime(batch) / 100_000 * 100_000 + 5 * Shop.DAY + 90_000 + step)
-                                .edge(-1 - step, 1));
+                                        Math.max(Shop.START, Recount.latestTime(batch)) / 100_000 * 100_000
+                                                + 5 * Shop.DAY
+                                                + 90_000
+                                                + step)
+                                .edge(-1 - step, 1)
+                                .with("category", "fruit"));
                     }
                     ordeal.send(batch);
+                    ordeal.look();
                     ordeal.act();
+                    ordeal.look();
                 }
                 ordeal.settle();
             } catch (AssertionError | RuntimeException failure) {
                 throw new AssertionError("Seed " + seed + " fails " + ordeal, failure);
             }
         }
+    }
+
+    /** Those that follow a fixture's have other ids and times than it has. */
+    private static List<PurchaseEvent> events(Random random, boolean changes, boolean followFixture) {
+        List<PurchaseEvent> purchases = Shop.purchases(random, 400);
+        List<PurchaseEvent> events =
+                Shop.withLines(random, changes ? Shop.withChanges(random, purchases) : purchases).stream()
+                        .map(Ordeal::withSecrets)
+                        .map(Shop::withToll)
+                        .toList();
+        return !followFixture
+                ? Shop.withProducts(random, events)
+                : events.stream()
+                        .map(event -> event.with("id", "new" + event.fields().get("id")))
+                        .map(event -> event.time() == Long.MIN_VALUE
+                                ? event
+                                : event.with("at", event.time() + 20 * Shop.DAY + 50_000))
+                        .toList();
     }
 }

@@ -21,9 +21,9 @@ import org.apache.kafka.clients.admin.Admin;
 /** A folder of compatibility. Its topic has its name. */
 record Fixture(String name) {
     /** What the job had been told when it wrote those of format 2. */
-    private static final Set<List<String>> HIDDEN = Set.of(List.of("target", "i1"));
+    static final Set<List<String>> HIDDEN = Set.of(List.of("target", "i1"));
 
-    private static final Map<String, String> ERASED = Map.of("brand", "secret\"brand");
+    static final Map<String, String> ERASED = Map.of("brand", "secret\"brand");
 
     Path file(String file) {
         return Path.of(System.getProperty("podium.home"), "compatibility", name, file);
@@ -51,9 +51,11 @@ record Fixture(String name) {
     /** The same events in the same places, whatever another test has left. */
     Topic topic(List<PurchaseEvent> events) throws Exception {
         try (Admin admin = Admin.create(Topic.client())) {
-            if (admin.listTopics().names().get().contains(name)) {
-                admin.deleteTopics(List.of(name)).all().get();
-            }
+            admin.deleteTopics(admin.listTopics().names().get().stream()
+                            .filter(topic -> topic.equals(name) || topic.startsWith(name + "."))
+                            .toList())
+                    .all()
+                    .get();
         }
         Topic topic = new Topic(name);
         topic.sendInOrder(events);

@@ -16,6 +16,7 @@ import dev.podium.job.source.Input;
 import dev.podium.job.source.InputOffsets;
 import dev.podium.job.source.KafkaInput;
 import dev.podium.job.source.Message;
+import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.TopicPast;
 import dev.podium.kafka.Topics;
 import dev.podium.sink.link.RedisTarget;
@@ -56,7 +57,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** The whole job on a MiniCluster, between the real broker and the real Redis. It checkpoints only when told to. */
 final class LiveJob implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("podium.patience", 90));
 
     private static final AtomicBoolean FAIL_A_TASK = new AtomicBoolean();
     private static final AtomicReference<CompletableFuture<Void>> HOLD = new AtomicReference<>();
@@ -288,6 +289,11 @@ final class LiveJob implements AutoCloseable {
         @Override
         public Optional<String> controlTopic() {
             return input.controlTopic();
+        }
+
+        @Override
+        public Optional<MovesOutput> moves() {
+            return input.moves();
         }
 
         @Override

@@ -1,25 +1,32 @@
 package dev.podium.job;
 
 import static dev.podium.job.LiveJob.eventually;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Explanation;
+import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.job.internals.CacheSize;
 import dev.podium.job.plan.Consent;
 import dev.podium.kafka.hidden.HiddenTopic;
 import dev.podium.kafka.hidden.Notice;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** One job, what is done to it, and what Redis should hold after that. */
-final class Ordeal {
+final class Ordeal implements AutoCloseable {
     /** An edge has one in all its events or in none, so it makes no difference when it is erased. */
     private static final Map<String, String> SECRETS =
             new TreeMap<>(Map.of("target", "secret-item", "category", "secret\\aisle", "brand", "secret\"brand"));
@@ -32,10 +39,26 @@ final class Ordeal {
             List.of("brand", "z"));
 
     private final Random random;
-    private final Topic topic;
+    private final Topic products;
     private final FailingRedis redis;
     private final LiveJob job;
+
+    /** Null on the event clock. */
+    private final SetClock wall;
+
+    /** Null if the job has been upgraded from a release, whose declarations it keeps. */
     private final Assortment assortment;
+
+    private Topic topic;
+    private Declarations declarations;
+
+    /** On the wall clock: when the model last changed, and when that was by hiding or erasing. */
+    private long lastChange;
+
+    private long lastRemoval;
+    private boolean madeAnew;
+    private boolean backfilled;
+
     private final List<PurchaseEvent> sent = new ArrayList<>();
     private final Map<String, String> erased = new HashMap<>();
     private final Set<List<String>> hidden = new HashSet<>();
@@ -43,18 +66,53 @@ final class Ordeal {
     private String checkpoint;
     private boolean redisHasLost;
 
+    /** When Redis last lost data. An earlier report may speak of what is gone. */
+    private long disturbedAt;
+
     /** Whether a backfill or an erasure may be under way. Those go on only with checkpoints. */
     private boolean busy;
 
-    Ordeal(Random random, Topic topic, FailingRedis redis, LiveJob job, String schemaType) throws Exception {
+    /** With a fixture, whose events are on the topic, the job resumes from its savepoint. */
+    Ordeal(
+            Random random,
+            Topic topic,
+            Topic products,
+            FailingRedis redis,
+            LiveJob job,
+            SetClock wall,
+            String schemaType,
+            Fixture upgraded)
+            throws Exception {
         this.random = random;
         this.topic = topic;
+        this.products = products;
         this.redis = redis;
         this.job = job;
-        this.assortment = new Assortment(random, topic.name, schemaType);
+        this.wall = wall;
+        this.assortment = upgraded == null ? new Assortment(random, topic.name, products.name, schemaType) : null;
+        this.declarations = upgraded == null ? assortment.declarations() : upgraded.declarations();
         job.redisUri = redis.uri();
         job.settings.setString(CacheSize.OPTION.key(), Shop.pick(random, List.of("20k", "200k", "32m")));
-        job.start(assortment.declarations(), 1 + random.nextInt(3), null);
+        checkpoint = upgraded == null ? null : upgraded.savepoint();
+        job.start(declarations, 1 + random.nextInt(3), checkpoint);
+        if (upgraded != null) {
+            sent.addAll(upgraded.events());
+            job.runId = eventually()
+                    .until(() -> redis.ask(commands -> commands.hkeys(Keys.PROGRESS)), runs -> !runs.isEmpty())
+                    .get(0);
+            if (upgraded.name().startsWith("format-2")) {
+                erased.putAll(Fixture.ERASED);
+                hidden.addAll(Fixture.HIDDEN);
+                Fixture.hideAndErase(job);
+            }
+        }
+    }
+
+    /** Sets the wall clock to a few minutes past an hour of the day after a time, when no bucket is about to end. */
+    void pass(long time) {
+        wall.set(time / Shop.DAY * Shop.DAY
+                + Duration.ofHours(random.nextInt(3, 21)).plusMinutes(5).toMillis());
+        lastChange = wall.now();
     }
 
     static PurchaseEvent withSecrets(PurchaseEvent event) {
@@ -66,9 +124,14 @@ final class Ordeal {
                 .orElse(event);
     }
 
-    void send(List<PurchaseEvent> events) throws Exception {
-        sent.addAll(events);
-        topic.send(events);
+    void send(List<PurchaseEvent> given) throws Exception {
+        List<PurchaseEvent> events = wall == null
+                ? given
+                : given.stream().map(event -> event.with("reached", wall.now())).toList();
+        events.stream().filter(event -> !isRejected(event)).forEach(sent::add);
+        topic.send(events.stream().filter(event -> !event.isProduct()).toList());
+        products.send(events.stream().filter(PurchaseEvent::isProduct).toList());
+        lastChange = wall == null ? 0 : wall.now();
         if (random.nextInt(5) == 0) {
             log.add("Redis saves");
             redis.remember();
@@ -76,16 +139,43 @@ final class Ordeal {
         if (random.nextBoolean() && !busy) {
             // The next fault then finds rows in Redis that no checkpoint has.
             log.add("wait");
-            View wanted = wanted();
-            eventually()
+            eventually().ignoreExceptions().untilAsserted(() -> {
+                View stored = redis.ask(View::of);
+                assertThat(stored.differencesFrom(wanted(stored))).isEmpty();
+            });
+        }
+    }
+
+    private boolean isRejected(PurchaseEvent event) {
+        return assortment != null
+                && assortment.requires
+                && !event.isProduct()
+                && "".equals(event.fields().get("category"));
+    }
+
+    /** Holds what Redis and the feed say at this moment to their promises. */
+    void look() {
+        if (wall != null) {
+            Promises.Reading reading = eventually()
                     .ignoreExceptions()
-                    .untilAsserted(() -> assertThat(redis.ask(View::of).differencesFrom(wanted))
-                            .isEmpty());
+                    .until(
+                            () -> Optional.ofNullable(redis.ask(commands -> Promises.Reading.of(commands, job.runId))),
+                            read -> true)
+                    .orElse(null);
+            if (reading != null
+                    && reading.catalog().stream()
+                            .allMatch(entry -> entry.description().equals(Explanation.of(declarations, entry.id())))
+                    && reading.progress().writtenAt() > disturbedAt) {
+                Promises.checkAnswers(reading, wanted(reading.rows()), lastChange, lastRemoval, wall.now());
+            }
+        }
+        if (declarations.hasFeed()) {
+            Promises.checkChains(Feeds.read(job), erased.values());
         }
     }
 
     void act() throws Exception {
-        switch (random.nextInt(23)) {
+        switch (random.nextInt(24)) {
             case 0, 1, 2, 3 -> {
                 log.add("checkpoint");
                 checkpoint = job.checkpoint();
@@ -105,7 +195,9 @@ final class Ordeal {
             case 17, 18, 19, 20 -> {
                 redisHasLost = true;
                 log.add(redis.lose(random));
+                disturbedAt = System.currentTimeMillis();
             }
+            case 23 -> makeTheTopicAnew();
             case 21 -> {
                 log.add("Redis stalls");
                 redis.stall(random);
@@ -122,7 +214,7 @@ final class Ordeal {
     /** Once the job says that it is through, Redis must be exact at once. */
     void settle() {
         log.add("settle");
-        long now = Recount.latestTime(sent);
+        long now = now();
         // Each report is of the checkpoint before it, so the last of three knows all that Kafka has now.
         for (int reports = 0; reports < 3; reports++) {
             long since = System.currentTimeMillis();
@@ -134,26 +226,62 @@ final class Ordeal {
                                 return Progress.parse(redis.ask(commands -> commands.hget(Keys.PROGRESS, job.runId)));
                             },
                             progress -> progress.writtenAt() > since
-                                    && Long.valueOf(now).equals(progress.asOf())
+                                    && progress.asOf() != null
+                                    && progress.asOf() >= now
                                     && Long.valueOf(0).equals(progress.lag())
                                     && progress.backfill() == null
                                     && progress.erasure() == null);
-            assertThat(settled.missing()).isEmpty();
+            assertThat(settled.missing().isEmpty() || madeAnew).isTrue();
         }
         View stored = eventually().ignoreExceptions().until(() -> redis.ask(View::of), read -> true);
-        assertThat(stored.differencesFrom(wanted())).isEmpty();
+        View wanted = wanted(stored);
+        assertThat(stored.differencesFrom(wanted)).isEmpty();
+        look();
+        if (declarations.hasFeed()) {
+            eventually()
+                    .untilAsserted(() -> Promises.checkLastRecords(
+                            Feeds.read(job), declarations, wanted, lastRemoval == 0 && !backfilled));
+        }
         busy = false;
     }
 
     @Override
     public String toString() {
-        return "after " + log + " with\n" + assortment;
+        return "after " + log + " with\n" + requireNonNullElse(assortment, topic.name);
+    }
+
+    /** The job keeps what it has counted, and says that it may lack more. */
+    private void makeTheTopicAnew() throws Exception {
+        if (assortment == null) {
+            return;
+        }
+        settle();
+        log.add("the topic is made anew");
+        job.crash();
+        topic = topic.madeAnew();
+        madeAnew = true;
+        job.consent = new Consent(false, false, true);
+
+        restart();
+        checkpoint = job.checkpoint();
+        eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> assertThat(CatalogEntry.parse(
+                                        redis.ask(commands -> commands.hget(Keys.CATALOG, "TOPK|shop|purchases|week")))
+                                .coverage()
+                                .gaps())
+                        .isNotEmpty());
     }
 
     private void backfill() throws Exception {
+        if (assortment == null || madeAnew) {
+            return;
+        }
         log.add("backfill, from\n" + assortment + "\n");
         checkpoint = checkpoint == null ? job.checkpoint() : checkpoint;
         assortment.change();
+        declarations = assortment.declarations();
+        backfilled = true;
         job.consent = new Consent(false, true, false);
         restart();
     }
@@ -177,6 +305,7 @@ final class Ordeal {
     private void tell(Notice.Action action, String field, String value) {
         log.add(action + " " + field + "=" + value);
         new HiddenTopic(job.client, job.topics).write(List.of(Notice.of(action, Shop.TOPIC, field, value)));
+        lastRemoval = wall == null ? 1 : wall.now();
     }
 
     private void restart() throws Exception {
@@ -184,10 +313,27 @@ final class Ordeal {
         // A job submitted without state cannot know rows whose owner Redis has lost for its own.
         job.replace = checkpoint == null && redisHasLost;
         busy |= job.consent.backfill();
-        job.start(assortment.declarations(), 1 + random.nextInt(3), checkpoint);
+        job.start(declarations, 1 + random.nextInt(3), checkpoint);
     }
 
-    private View wanted() {
-        return Recount.of(assortment.declarations(), sent, Recount.latestTime(sent), erased, hidden);
+    private long now() {
+        return wall == null ? Recount.latestTime(sent) : wall.now();
+    }
+
+    private View wanted(View stored) {
+        View wanted = Recount.of(declarations, sent, now(), erased, hidden);
+        if (assortment != null && assortment.toString().contains("lingering")) {
+            wanted.allowLingering(
+                    stored,
+                    Stream.of(1, 2)
+                            .map(days -> Recount.of(assortment.lingering(days), sent, now(), erased, hidden))
+                            .toList());
+        }
+        return wanted;
+    }
+
+    @Override
+    public void close() {
+        topic.close();
     }
 }

@@ -1,15 +1,15 @@
 package dev.podium.job;
 
-import dev.podium.core.declaration.Lookup;
-import static java.util.stream.Collectors.toMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Amount;
 import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Periods;
 import dev.podium.core.declaration.Ranges;
 import dev.podium.core.declaration.RankingDeclaration;
@@ -108,22 +108,47 @@ final class Recount {
 
     private static List<PurchaseEvent> edges(
             Table table, Aggregation group, List<PurchaseEvent> events, Map<String, String> erased) {
- List<PurchaseEvent> own = events.stream().filter(event -> !event.isProduct()).toList();
- Map<String, PurchaseEvent> products = liveEdges(events.stream().filter(PurchaseEvent::isProduct).toList()).stream().collect(toMap(product -> field(product, "product"), product -> product));
- Lookup lookup = table.lookup(group);
- return (table.schema().hasIdentity() ? liveEdges(own) : own).stream()
+        List<PurchaseEvent> own =
+                events.stream().filter(event -> !event.isProduct()).toList();
+        Map<String, PurchaseEvent> products =
+                liveEdges(events.stream().filter(PurchaseEvent::isProduct).toList()).stream()
+                        .collect(toMap(product -> field(product, "product"), product -> product));
+        Lookup lookup = table.lookup(group);
+        return (table.schema().hasIdentity() ? liveEdges(own) : own)
+                .stream()
                         .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : group.nameFields())
                                 .stream().noneMatch(name -> field(edge, name).equals(erased.get(name))))
                         .map(edge -> erased.keySet().stream()
                                 .filter(name -> field(edge, name).equals(erased.get(name)))
                                 .reduce(edge, (kept, name) -> kept.with(name, ""), (one, other) -> one))
                         .flatMap(edge -> table.paired(group).isEmpty() ? elements(group, edge) : pairs(edge))
- .map(edge -> lookup == null || !products.containsKey(field(edge, lookup.by().get(0))) ? edge : lookup.fields(group).stream().reduce(edge, (joined, name) -> joined.with(name, field(products.get(field(edge, lookup.by().get(0))), lookup.column(name))), (one, other) -> one)).toList(); }
+                        .map(edge -> lookup == null
+                                        || !products.containsKey(
+                                                field(edge, lookup.by().get(0)))
+                                ? edge
+                                : lookup.fields(group).stream()
+                                        .reduce(
+                                                edge,
+                                                (joined, name) -> joined.with(
+                                                        name,
+                                                        field(
+                                                                products.get(field(
+                                                                        edge,
+                                                                        lookup.by()
+                                                                                .get(0))),
+                                                                lookup.column(name))),
+                                                (one, other) -> one))
+                        .toList();
+    }
 
-private static Stream<PurchaseEvent> pairs(PurchaseEvent edge) {
- List<String> skus = edge.lines().stream().map(line -> line.get("sku")).distinct().toList();
- return skus.stream().flatMap(one -> skus.stream().filter(other -> !other.equals(one)).map(other -> edge.with("lines.sku", one).with("other.lines.sku", other)));
-}
+    private static Stream<PurchaseEvent> pairs(PurchaseEvent edge) {
+        List<String> skus =
+                edge.lines().stream().map(line -> line.get("sku")).distinct().toList();
+        return skus.stream()
+                .flatMap(one -> skus.stream()
+                        .filter(other -> !other.equals(one))
+                        .map(other -> edge.with("lines.sku", one).with("other.lines.sku", other)));
+    }
 
     private static Stream<Metrics.Part> parts(
             Aggregation group, List<PurchaseEvent> edges, long now, Set<List<String>> hidden) {
@@ -157,7 +182,8 @@ private static Stream<PurchaseEvent> pairs(PurchaseEvent edge) {
     private static List<PurchaseEvent> liveEdges(List<PurchaseEvent> events) {
         Map<String, PurchaseEvent> live = new HashMap<>();
         for (PurchaseEvent event : events.stream()
-                .sorted(Comparator.comparingInt((PurchaseEvent event) -> Integer.parseInt(field(event, "version"))).thenComparingLong(PurchaseEvent::reached))
+                .sorted(Comparator.comparingInt((PurchaseEvent event) -> Integer.parseInt(field(event, "version")))
+                        .thenComparingLong(PurchaseEvent::reached))
                 .toList()) {
             String id = field(event, event.isProduct() ? "product" : "id");
             switch (event.type()) {

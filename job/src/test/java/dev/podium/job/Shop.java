@@ -1,11 +1,11 @@
 package dev.podium.job;
 
-import java.util.Map;
 import dev.podium.core.declaration.Declarations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.SortedMap;
@@ -151,8 +151,8 @@ final class Shop {
     }
 
     /** A lookup in every place that a field can have, with every metric, and pairs. */
-static Declarations lookups(String topic, String products, String schemaType) {
- return Declarations.parse("shop.yaml", """
+    static Declarations lookups(String topic, String products, String schemaType) {
+        return Declarations.parse("shop.yaml", """
                 tables:
                   - database: shop
                     table: purchases
@@ -178,28 +178,42 @@ static Declarations lookups(String topic, String products, String schemaType) {
                           {topk: together, entity: lines.sku, dimension: other.lines.sku, ranges: "%5$s"},
                           {topk: lines, dimension: line.aisle, ranges: "%5$s"}]}}
                   - {database: shop, table: products, topic: %2$s, schema: {type: MULTI_EDGE, id: {field: product}}}
-                """.formatted(topic, products, schemaType, "{name: at, bucket: {name: day, format: yyyy-MM-dd}}", "day:bt:now-6d,now"));
-}
+                """.formatted(
+                        topic,
+                        products,
+                        schemaType,
+                        "{name: at, bucket: {name: day, format: yyyy-MM-dd}}",
+                        "day:bt:now-6d,now"));
+    }
 
-/** Puts changes of products among the events: they come late, change, go and come back. */
-static List<PurchaseEvent> withProducts(Random random, List<PurchaseEvent> events) {
- List<PurchaseEvent> all = new ArrayList<>();
- for (PurchaseEvent event : events) {
-  all.add(event);
-  if (random.nextInt(3) == 0) {
-   all.add(new PurchaseEvent(random.nextInt(6) == 0 ? "DELETE" : "INSERT", Map.of()).with("product", random.nextInt(4) == 0 ? name(random, "s", 5) : name(random, "i", 12)).with("version", all.size()).with("aisle", pick(random, List.of("a", "b|c", "d", ""))).with("maker", pick(random, List.of("x", "y\"", "z", ""))));
-  }
- }
- return all;
-}
+    /** Puts changes of products among the events: they come late, change, go and come back. */
+    static List<PurchaseEvent> withProducts(Random random, List<PurchaseEvent> events) {
+        List<PurchaseEvent> all = new ArrayList<>();
+        for (PurchaseEvent event : events) {
+            all.add(event);
+            if (random.nextInt(3) == 0) {
+                all.add(new PurchaseEvent(random.nextInt(6) == 0 ? "DELETE" : "INSERT", Map.of())
+                        .with("product", random.nextInt(4) == 0 ? name(random, "s", 5) : name(random, "i", 12))
+                        .with("version", all.size())
+                        .with("aisle", pick(random, List.of("a", "b|c", "d", "")))
+                        .with("maker", pick(random, List.of("x", "y\"", "z", ""))));
+            }
+        }
+        return all;
+    }
 
-/** Has them reach Kafka evenly over the thirty days, on three partitions whatever their edge, and gives most a toll. */
+    /** Gives most insertions a second number, which a redelivery has too. */
+    static PurchaseEvent withToll(PurchaseEvent event) {
+        int toll = Math.floorMod(
+                Objects.hash(event.fields().get("id"), event.fields().get("version")), 5);
+        return event.type().equals("INSERT") ? event.with("toll", toll == 4 ? "" : toll - 1) : event;
+    }
+
+    /** Has them reach Kafka evenly over the thirty days, on three partitions whatever their edge, and gives most a toll. */
     static List<PurchaseEvent> arriving(Random random, List<PurchaseEvent> events) {
         List<PurchaseEvent> stamped = new ArrayList<>();
         for (PurchaseEvent event : events) {
-            int toll = Math.floorMod(
-                    Objects.hash(event.fields().get("id"), event.fields().get("version")), 5);
-            stamped.add((event.type().equals("INSERT") ? event.with("toll", toll == 4 ? "" : toll - 1) : event)
+            stamped.add(withToll(event)
                     .with("reached", START + 30 * DAY * stamped.size() / events.size())
                     .with("partition", random.nextInt(3)));
         }

@@ -1,9 +1,5 @@
 package dev.podium.job;
 
-import dev.podium.job.lookups.LookupOperator;
-import dev.podium.job.shuffle.DeltaOutputs;
-import java.util.ArrayList;
-import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +16,7 @@ import dev.podium.job.codec.RecordType;
 import dev.podium.job.edges.EdgeInput;
 import dev.podium.job.edges.EdgeOperator;
 import dev.podium.job.internals.CacheSize;
+import dev.podium.job.lookups.LookupOperator;
 import dev.podium.job.manifest.ManifestExchange;
 import dev.podium.job.parse.ParseOperator;
 import dev.podium.job.plan.Clock;
@@ -28,6 +25,7 @@ import dev.podium.job.plan.Run;
 import dev.podium.job.progress.SubtaskReport;
 import dev.podium.job.rows.RowOperator;
 import dev.podium.job.rows.publish.WriteWire;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.HiddenInput;
 import dev.podium.job.source.InputDescription;
@@ -44,6 +42,8 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -86,10 +86,10 @@ final class Stages implements AutoCloseable {
     private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeInput, RowInput> edges;
     private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, Write> rows;
 
-/** Null unless the declarations have a lookup, in shop.products. */
-private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeInput, RowInput> products;
+    /** Null unless the declarations have a lookup, in shop.products. */
+    private KeyedOneInputStreamOperatorTestHarness<Bytes, EdgeInput, RowInput> products;
 
-private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookups;
+    private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookups;
     private SetLayouts layouts;
     private long wallTime;
     private long eventTime = Long.MIN_VALUE;
@@ -149,7 +149,10 @@ private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookup
         wallTime = millis;
         parse.setProcessingTime(millis);
         forward();
-        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.setProcessingTime(millis); stage.setStateTtlProcessingTime(millis); }
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) {
+            stage.setProcessingTime(millis);
+            stage.setStateTtlProcessingTime(millis);
+        }
         rows.setProcessingTime(millis);
         forward();
     }
@@ -174,13 +177,22 @@ private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookup
     SubtaskReport.Written barrier() throws Exception {
         parse.prepareSnapshotPreBarrier(0);
         forward();
-        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.prepareSnapshotPreBarrier(0); forward(); }
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) {
+            stage.prepareSnapshotPreBarrier(0);
+            forward();
+        }
         rows.prepareSnapshotPreBarrier(0);
         forward();
         List<StreamRecord<String>> reports = drain(rows.getSideOutput(SubtaskReport.OUTPUT));
-        unfinished = Stream.concat(reports.stream(), between().stream().flatMap(stage -> drain(stage.getSideOutput(SubtaskReport.OUTPUT)).stream()).toList().stream())
+        unfinished = Stream.concat(
+                        reports.stream(),
+                        between().stream()
+                                .flatMap(stage -> drain(stage.getSideOutput(SubtaskReport.OUTPUT)).stream())
+                                .toList()
+                                .stream())
                 .map(report -> Json.read(report.getValue(), SubtaskReport.class).pending())
-                .anyMatch(pending -> pending != null && (pending.work().erasing() > 0 || pending.work().holdsAsOf()));
+                .anyMatch(pending -> pending != null
+                        && (pending.work().erasing() > 0 || pending.work().holdsAsOf()));
         return Json.read(reports.get(reports.size() - 1).getValue(), SubtaskReport.class)
                 .written();
     }
@@ -189,7 +201,10 @@ private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookup
     void restore(Declarations next, boolean fromNow) throws Exception {
         barrier();
         checkpoints++;
-        List<OperatorSubtaskState> state = new ArrayList<>(); for (OneInputStreamOperatorTestHarness<?, ?> stage : all()) { state.add(stage.snapshot(checkpoints, wallTime)); }
+        List<OperatorSubtaskState> state = new ArrayList<>();
+        for (OneInputStreamOperatorTestHarness<?, ?> stage : all()) {
+            state.add(stage.snapshot(checkpoints, wallTime));
+        }
         close();
         open(next, fromNow, state);
     }
@@ -199,7 +214,9 @@ private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookup
     }
 
     void setBacklog(boolean backlog) throws Exception {
-        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { stage.processRecordAttributes(new RecordAttributes(backlog)); }
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) {
+            stage.processRecordAttributes(new RecordAttributes(backlog));
+        }
         rows.processRecordAttributes(new RecordAttributes(backlog));
     }
 
@@ -305,24 +322,40 @@ private KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, RowInput> lookup
     }
 
     /** The stages between the first and the rows, in their order. */
-private List<OneInputStreamOperatorTestHarness<?, RowInput>> between() { return lookups == null ? List.of(edges) : List.of(edges, products, lookups); }
+    private List<OneInputStreamOperatorTestHarness<?, RowInput>> between() {
+        return lookups == null ? List.of(edges) : List.of(edges, products, lookups);
+    }
 
-/** In the order in which they start. */
-private List<OneInputStreamOperatorTestHarness<?, ?>> all() { return Stream.<OneInputStreamOperatorTestHarness<?, ?>>concat(Stream.of(rows, parse), between().stream()).toList(); }
+    /** In the order in which they start. */
+    private List<OneInputStreamOperatorTestHarness<?, ?>> all() {
+        return Stream.<OneInputStreamOperatorTestHarness<?, ?>>concat(Stream.of(rows, parse), between().stream())
+                .toList();
+    }
 
-/** The lookup stage's state in a savepoint, a character for each byte. */
-String savedLookups() throws Exception { return text(saved(lookups)); }
+    /** The lookup stage's state in a savepoint, a character for each byte. */
+    String savedLookups() throws Exception {
+        return text(saved(lookups));
+    }
 
-private void forward() throws Exception {
+    private void forward() throws Exception {
         for (StreamRecord<EdgeInput> change : drain(
                 parse.getSideOutput(ParseOperator.changes(declarations.tables().get(0))))) {
             edges.processElement(change);
         }
         if (lookups != null) {
- for (StreamRecord<EdgeInput> change : drain(parse.getSideOutput(ParseOperator.changes(declarations.tables().get(1))))) { products.processElement(change); }
- for (OneInputStreamOperatorTestHarness<?, RowInput> stage : List.of(parse, edges, products)) { for (StreamRecord<RowInput> input : drain(stage.getSideOutput(DeltaOutputs.LOOKUPS))) { lookups.processElement(input); } }
-}
-for (Queue<Object> output : Stream.concat(between().stream(), Stream.of(parse)).map(OneInputStreamOperatorTestHarness::getOutput).toList()) {
+            for (StreamRecord<EdgeInput> change : drain(parse.getSideOutput(
+                    ParseOperator.changes(declarations.tables().get(1))))) {
+                products.processElement(change);
+            }
+            for (OneInputStreamOperatorTestHarness<?, RowInput> stage : List.of(parse, edges, products)) {
+                for (StreamRecord<RowInput> input : drain(stage.getSideOutput(DeltaOutputs.LOOKUPS))) {
+                    lookups.processElement(input);
+                }
+            }
+        }
+        for (Queue<Object> output : Stream.concat(between().stream(), Stream.of(parse))
+                .map(OneInputStreamOperatorTestHarness::getOutput)
+                .toList()) {
             for (Object record : drain(output)) {
                 if (record instanceof StreamRecord<?> instruction) {
                     if (instruction.getValue() instanceof RowInput.Batch batch) {
@@ -366,20 +399,35 @@ for (Queue<Object> output : Stream.concat(between().stream(), Stream.of(parse)).
                 1,
                 0);
         rows = new KeyedOneInputStreamOperatorTestHarness<>(
-                new RowOperator(run, null, HIDDEN, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
-        products = !declared.hasLookups() ? null : new KeyedOneInputStreamOperatorTestHarness<>(new EdgeOperator(declared, clock, declared.tables().get(1), HIDDEN, agreement), EdgeInput::stem, RecordType.KEY, KEY_GROUPS, 1, 0);
-lookups = products == null ? null : new KeyedOneInputStreamOperatorTestHarness<>(new LookupOperator(run, HIDDEN, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
-Iterator<OperatorSubtaskState> states = state == null ? Stream.<OperatorSubtaskState>generate(() -> null).iterator() : state.iterator();
-start(rows, WriteWire.TYPE, states.next());
-start(parse, RowInput.type(), states.next());
-for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { start(stage, RowInput.type(), states.next()); }
+                new RowOperator(run, null, HIDDEN, false, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
+        products = !declared.hasLookups()
+                ? null
+                : new KeyedOneInputStreamOperatorTestHarness<>(
+                        new EdgeOperator(declared, clock, declared.tables().get(1), HIDDEN, agreement),
+                        EdgeInput::stem,
+                        RecordType.KEY,
+                        KEY_GROUPS,
+                        1,
+                        0);
+        lookups = products == null
+                ? null
+                : new KeyedOneInputStreamOperatorTestHarness<>(
+                        new LookupOperator(run, HIDDEN, agreement), RowInput::key, RecordType.KEY, KEY_GROUPS, 1, 0);
+        Iterator<OperatorSubtaskState> states = state == null
+                ? Stream.<OperatorSubtaskState>generate(() -> null).iterator()
+                : state.iterator();
+        start(rows, WriteWire.TYPE, states.next());
+        start(parse, RowInput.type(), states.next());
+        for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) {
+            start(stage, RowInput.type(), states.next());
+        }
     }
 
     private <T> void start(
             OneInputStreamOperatorTestHarness<?, T> harness, TypeInformation<T> output, OperatorSubtaskState state)
             throws Exception {
         harness.getEnvironment().getJobConfiguration().setString(CacheSize.OPTION.key(), cacheSize);
-// The harness has so little managed memory that RocksDB would flush at every write.
+        // The harness has so little managed memory that RocksDB would flush at every write.
         harness.setStateBackend(new EmbeddedRocksDBStateBackend()
                 .configure(
                         Configuration.fromMap(Map.of("state.backend.rocksdb.memory.managed", "false")),
@@ -446,10 +494,13 @@ for (OneInputStreamOperatorTestHarness<?, RowInput> stage : between()) { start(s
     @Override
     public void close() throws Exception {
         // Those after a keyed stage that refuses to start have never been set up.
-        IOUtils.closeAll(all().stream().map(harness -> harness.getOperator())
+        IOUtils.closeAll(all().stream()
+                .map(harness -> harness.getOperator())
                 .filter(Objects::nonNull)
                 .<AutoCloseable>map(operator -> operator::close)
                 .toList());
-        IOUtils.closeAll(all().stream().map(OneInputStreamOperatorTestHarness::getEnvironment).toList());
+        IOUtils.closeAll(all().stream()
+                .map(OneInputStreamOperatorTestHarness::getEnvironment)
+                .toList());
     }
 }

@@ -29,7 +29,9 @@ final class Topic implements AutoCloseable {
     Topic(String name) throws Exception {
         this.name = name;
         try (Admin admin = Admin.create(client())) {
-            admin.createTopics(List.of(new NewTopic(name, 3, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(name, 3, (short) 1).configs(Map.of("retention.ms", "-1"))))
+                    .all()
+                    .get();
         }
     }
 
@@ -96,8 +98,13 @@ final class Topic implements AutoCloseable {
     }
 
     ProducerRecord<String, byte[]> record(PurchaseEvent event) {
-        String id = event.fields().get("id");
-        return new ProducerRecord<>(name, id == null ? Integer.valueOf(0) : null, id, event.json());
+        String id = event.fields().get(event.isProduct() ? "product" : "id");
+        return new ProducerRecord<>(
+                name,
+                id == null ? Integer.valueOf(0) : null,
+                event.reached() == 0 ? null : event.reached(),
+                id,
+                event.json());
     }
 
     @Override

@@ -7,10 +7,12 @@ import dev.podium.sink.write.SetChanges;
 import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The rows of all rankings and rollups: as a recount gives them, as the keyed stage has sent them, or as Redis has them. */
@@ -70,6 +72,27 @@ final class View {
         return hashes.getOrDefault(key + ":props", new TreeMap<>());
     }
 
+    /** Takes over what another has of the rows of a ranking that lingers, where one of some further views has the same. */
+    void allowLingering(View actual, List<View> longer) {
+        Stream.concat(Stream.of(this), longer.stream())
+                .flatMap(view -> view.sets.entrySet().stream())
+                .filter(set -> set.getKey().contains("|lingering"))
+                .flatMap(set -> set.getValue().keySet().stream().map(member -> List.of(set.getKey(), member)))
+                .toList()
+                .forEach(row -> {
+                    Double score = actual.scores(row.get(0)).get(row.get(1));
+                    if (longer.stream()
+                            .anyMatch(view ->
+                                    Objects.equals(view.scores(row.get(0)).get(row.get(1)), score))) {
+                        set(sets, row.get(0), row.get(1), score);
+                    }
+                });
+    }
+
+    Set<String> keys() {
+        return sets.keySet();
+    }
+
     /** One line for each member and each field. */
     Set<String> lines() {
         Set<String> lines = new TreeSet<>();
@@ -81,8 +104,15 @@ final class View {
 
     /** The first lines that only one of two views has. */
     List<String> differencesFrom(View wanted) {
+        return differencesFrom(wanted, line -> true);
+    }
+
+    /** The same among some lines. */
+    List<String> differencesFrom(View wanted, Predicate<String> compared) {
         Set<String> have = lines();
         Set<String> want = wanted.lines();
+        have.removeIf(compared.negate());
+        want.removeIf(compared.negate());
         // The scores of a ranking that fades are right to a millionth, and no more.
         sets.forEach((key, rows) -> rows.forEach((member, score) -> {
             Double other = wanted.scores(key).get(member);

@@ -16,6 +16,11 @@ public record Topics(String prefix) implements Serializable {
         return prefix + "hidden";
     }
 
+    /** Takes the moves of rankings with {@code notify}. */
+    public String moves() {
+        return prefix + "moves";
+    }
+
     /** Takes rejected events. */
     public String rejected() {
         return prefix + "rejected";

@@ -2,6 +2,7 @@ package dev.podium.reader;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podium.core.Decimals;
 import dev.podium.core.Text;
 import java.math.BigDecimal;
 import java.util.Comparator;

@@ -3,6 +3,7 @@ package dev.podium.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podium.core.Decimals;
 import dev.podium.core.layout.Cell;
 import dev.podium.core.window.Buckets;
 import java.math.BigDecimal;

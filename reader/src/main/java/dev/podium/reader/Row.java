@@ -1,5 +1,6 @@
 package dev.podium.reader;
 
+import dev.podium.core.Decimals;
 import java.math.BigDecimal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.podium.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.podium.local.RedisProcess;
 import dev.podium.sink.catalog.ProgressBoard;
@@ -39,7 +40,8 @@ class ReplicationTest extends SinkFixture {
         assertThat(List.of(alone, followed, info(master, "master_replid"))).doesNotHaveDuplicates();
         assertThat(open(new ProgressBoard(target())).publish(progress(5, TOP), unwritten(before)))
                 .isTrue();
-        await().until(() -> Long.valueOf(5).equals(lease.asOf()));
+        await().until(() -> lease.progress() != null
+                && Long.valueOf(5).equals(lease.progress().asOf()));
         assertThat(lease.fence()).isEqualTo(before);
     }
 

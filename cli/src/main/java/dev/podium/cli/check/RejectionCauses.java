@@ -46,6 +46,7 @@ final class RejectionCauses {
         Schema schema = table.schema();
         add(schema, schema.testedFields(), "an array or an object");
         add(schema, schema.identity(), "missing");
+        add(schema, table.required(), "missing");
         add(schema, schema.identity(), "too long for a name");
         if (schema.hasIdentity()
                 && (table.format() == Table.Format.JSON || schema.roles().containsKey(Fields.VERSION))) {

@@ -1,6 +1,5 @@
 package dev.podium.cli.commands;
 
-import dev.podium.core.declaration.LookedUp;
 import dev.podium.cli.check.UpgradePreview;
 import dev.podium.cli.terminal.Terminal;
 import dev.podium.core.declaration.Aggregation;
@@ -8,6 +7,7 @@ import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Explanation;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.Kind;
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Serialization;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.declaration.TableExplanation;

@@ -105,13 +105,16 @@ public final class RollupCommand implements Subcommand {
         return DONE;
     }
 
-    private Rollup select(Podium podium, Declared declared) {
-        Rollup rollup = podium.rollup(declared.database(), declared.table(), declared.name())
-                .groupBy(groupBy);
+    static Rollup narrow(Podium podium, Declared declared, @Nullable String entity, Map<String, String> filters) {
+        Rollup rollup = podium.rollup(declared.database(), declared.table(), declared.name());
         for (Map.Entry<String, String> filter : filters.entrySet()) {
             rollup = rollup.where(filter.getKey(), filter.getValue());
         }
-        rollup = entity == null ? rollup : rollup.of(entity);
+        return entity == null ? rollup : rollup.of(entity);
+    }
+
+    private Rollup select(Podium podium, Declared declared) {
+        Rollup rollup = narrow(podium, declared, entity, filters).groupBy(groupBy);
         rollup = interval == null ? rollup : rollup.interval(interval);
         return limit == null ? rollup : rollup.limit(limit);
     }
@@ -165,7 +168,7 @@ public final class RollupCommand implements Subcommand {
         return DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atZone(zone));
     }
 
-    private static Instant bound(String option, String text, ZoneId zone) {
+    static Instant bound(String option, String text, ZoneId zone) {
         try {
             return TimeArguments.instant(text, zone);
         } catch (TypeConversionException wrong) {

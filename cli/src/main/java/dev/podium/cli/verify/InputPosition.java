@@ -1,16 +1,15 @@
 package dev.podium.cli.verify;
 
-import dev.podium.core.window.Closing;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Where an event stood in the input: the greatest timestamp of its partition so far, and then its offset.
  *
  * @param reached an instant before which it did not reach Kafka, as far as timestamps tell
+ * @param origin in words; null unless a row is being explained
  */
-record InputPosition(long timestamp, long offset, long reached) {
-    InputPosition(long timestamp, long offset) {
-        this(timestamp, offset, Closing.ON_TIME);
-    }
+record InputPosition(
+        long timestamp, long offset, long reached, @Nullable String origin) {
 
     /** Text that sorts as events arrive. */
     String sortable() {

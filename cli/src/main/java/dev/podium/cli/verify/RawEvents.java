@@ -2,12 +2,14 @@ package dev.podium.cli.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.podium.cli.runtime.SpillFiles;
 import dev.podium.cli.terminal.ProgressLine;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.window.Closing;
 import dev.podium.events.Edge;
 import dev.podium.events.Event;
+import dev.podium.events.Mentions;
 import dev.podium.events.RejectedEvent;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.EventFiles;
@@ -25,8 +27,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** The events that were read, each handed to the recounts of its table that take it. */
 public final class RawEvents implements AutoCloseable {
@@ -35,13 +39,17 @@ public final class RawEvents implements AutoCloseable {
     private final RowEvidence traces = new RowEvidence();
     private final Omissions omissions = new Omissions();
     private final List<Loss> losses = new ArrayList<>();
-    private final RecountPlan scope; private final RecountedParts parts;
+    private final RecountPlan scope;
+    private final RecountedParts parts;
 
     /** The greatest of each partition so far. */
     private final Map<String, Long> timestamps = new HashMap<>();
 
     private long read;
     private long taken;
+
+    /** Of the record that is being added; null unless a row is being explained. */
+    private @Nullable String origin;
 
     private long greatestTime = Edge.NO_TIME;
 
@@ -50,7 +58,8 @@ public final class RawEvents implements AutoCloseable {
     }
 
     public RawEvents(RecountPlan scope, HiddenLists lists) throws IOException {
-        this.scope = scope; this.parts = new RecountedParts(traces, scope.entity());
+        this.scope = scope;
+        this.parts = new RecountedParts(traces, scope.entity(), scope.focus());
         for (Table table : scope.tables()) {
             scope.aggregations(table).stream()
                     .filter(aggregation -> scope.obstacle(aggregation) == null)
@@ -61,7 +70,9 @@ public final class RawEvents implements AutoCloseable {
                                 aggregations,
                                 scope::closes,
                                 new Removals(table, scope.declarations(), lists),
-                                changes, parts, omissions);
+                                changes,
+                                parts,
+                                omissions);
                         pasts.computeIfAbsent(table, key -> new ArrayList<>())
                                 .add(new CountedEvents(table, cut.orElse(null), recount));
                     });
@@ -73,7 +84,7 @@ public final class RawEvents implements AutoCloseable {
 
         readAll(files.open(), files.size(), files.parser(), event -> {
             observe(event);
-            pasts(event).forEach(past -> past.recount().add(event, "files", new InputPosition(0, read), false));
+            pasts(event).forEach(past -> past.recount().add(event, "files", position(0), false));
         });
     }
 
@@ -106,7 +117,8 @@ public final class RawEvents implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (changes; parts;
+        try (changes;
+                parts;
                 traces) {
             // Each is closed, even if the other fails.
         }
@@ -116,17 +128,26 @@ public final class RawEvents implements AutoCloseable {
     void add(EventParser parser, ConsumerRecord<byte[], byte[]> record, boolean meanwhile) {
         String lane = record.topic() + "-" + record.partition();
         long greatest = timestamps.merge(lane, record.timestamp(), Math::max);
+        origin = scope.focus() == null
+                ? null
+                : "topic " + record.topic() + ", partition " + record.partition() + ", offset " + record.offset();
         InputPosition arrival = new InputPosition(
-                greatest, record.offset(), Closing.arrival(greatest, record.timestamp(), System.currentTimeMillis()));
-        add(() -> parser.parse(record.key(), record.value()), event -> {
-            observe(event);
+                greatest,
+                record.offset(),
+                Closing.arrival(greatest, record.timestamp(), System.currentTimeMillis()),
+                origin);
+        add(
+                () -> parser.parse(record.key(), record.value()),
+                () -> parser.mentions(record.key(), record.value()),
+                event -> {
+                    observe(event);
 
-            for (CountedEvents past : pasts(event)) {
-                if (past.takesFromTopic(event, record.partition(), record.offset())) {
-                    past.recount().add(event, lane, arrival, meanwhile);
-                }
-            }
-        });
+                    for (CountedEvents past : pasts(event)) {
+                        if (past.takesFromTopic(event, record.partition(), record.offset())) {
+                            past.recount().add(event, lane, arrival, meanwhile);
+                        }
+                    }
+                });
     }
 
     /** 0 if no event had a time. */
@@ -149,13 +170,15 @@ public final class RawEvents implements AutoCloseable {
                 .forEach(own -> omissions.addNeverInserted(own.stream()
                         .mapToLong(past -> past.recount().finish())
                         .max()
-                        .orElse(0))); parts.join(); }
+                        .orElse(0)));
+        parts.join();
+    }
 
     private void takeFromHistory(Event event) throws RejectedEvent {
         for (CountedEvents past : pasts(event)) {
             if (past.takesFromHistory(event)) {
                 observe(event);
-                past.recount().add(event, "history", new InputPosition(Long.MIN_VALUE, read), false);
+                past.recount().add(event, "history", position(Long.MIN_VALUE), false);
             }
         }
     }
@@ -168,7 +191,8 @@ public final class RawEvents implements AutoCloseable {
                 RejectedEvent fault = next.fault();
                 if (fault == null) {
                     FileEvent event = next;
-                    add(() -> event.events(parser), taker);
+                    origin = scope.focus() == null ? null : event.origin();
+                    add(() -> event.events(parser), () -> event.mentions(parser), taker);
                 } else {
                     read++;
                     omissions.reject(fault);
@@ -182,7 +206,7 @@ public final class RawEvents implements AutoCloseable {
         List<Event> events() throws RejectedEvent;
     }
 
-    private void add(Parsing message, Taker taker) {
+    private void add(Parsing message, Supplier<Mentions> mentions, Taker taker) {
         read++;
         List<Event> events;
         try {
@@ -192,6 +216,10 @@ public final class RawEvents implements AutoCloseable {
             }
         } catch (RejectedEvent asByTheJob) {
             omissions.reject(asByTheJob);
+            RowFocus focus = scope.focus();
+            if (focus != null && !asByTheJob.isPartlyCounted() && focus.isAmong(mentions.get())) {
+                focus.leaveOut(String.valueOf(origin), Edge.NO_TIME, null, "it was rejected: " + asByTheJob.reason());
+            }
             events = asByTheJob.effects();
         }
         taken += events.size();
@@ -202,6 +230,10 @@ public final class RawEvents implements AutoCloseable {
         } catch (RejectedEvent noTimeToCutBy) {
             omissions.reject(noTimeToCutBy);
         }
+    }
+
+    private InputPosition position(long timestamp) {
+        return new InputPosition(timestamp, read, Closing.ON_TIME, origin);
     }
 
     private void observe(Event event) {

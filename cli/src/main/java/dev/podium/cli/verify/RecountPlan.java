@@ -1,6 +1,5 @@
 package dev.podium.cli.verify;
 
-import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
@@ -8,6 +7,7 @@ import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.History;
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Coverage;
@@ -37,17 +37,20 @@ public final class RecountPlan {
     private final Declarations declarations;
     private final List<Table> tables;
     private final @Nullable String entity;
+    private final @Nullable RowFocus focus;
 
-    /** With an entity, it has only the aggregations that can have its rows. */
+    /** With an entity, it has only the aggregations that can have its rows, and with a focus only that one. */
     public RecountPlan(
             Declarations declarations,
             List<Table> tables,
             @Nullable String entity,
+            @Nullable RowFocus focus,
             List<CatalogEntry> listed,
             Function<String, Optional<Progress>> progress) {
         this.declarations = declarations;
         this.tables = tables;
         this.entity = entity;
+        this.focus = focus;
         listed.forEach(entry -> catalog.put(entry.id(), entry));
         entries().forEach(entry -> {
             boolean writing = reports.computeIfAbsent(entry.run(), progress)
@@ -63,7 +66,8 @@ public final class RecountPlan {
                     .filter(feed -> !tables.contains(feed.table()))
                     .forEach(feed -> obstacles.put(
                             aggregation.id(),
-                            feed.table().fullName() + " counts in it too, and is not among the tables that were named"));
+                            feed.table().fullName()
+                                    + " counts in it too, and is not among the tables that were named"));
         }
     }
 
@@ -119,6 +123,15 @@ public final class RecountPlan {
         }
     }
 
+    /** Those that must be read, with all their tables. */
+    public Map<String, List<Table>> topics() {
+        Map<String, List<Table>> topics = new LinkedHashMap<>(declarations.topics());
+        topics.values()
+                .removeIf(served -> focus != null
+                        && served.stream().allMatch(table -> aggregations(table).isEmpty()));
+        return topics;
+    }
+
     public boolean hasHistories() {
         return !histories.isEmpty();
     }
@@ -140,13 +153,24 @@ public final class RecountPlan {
     }
 
     @Nullable
+    RowFocus focus() {
+        return focus;
+    }
+
+    @Nullable
     String entity() {
         return entity;
     }
 
     List<Aggregation> aggregations(Table table) {
         return table.aggregations().stream()
-                .filter(aggregation -> entity == null || (aggregation instanceof LookedUp given ? given.consumer().aggregation() : aggregation).global() == entity.equals(Fields.GLOBAL))
+                .filter(aggregation -> focus == null || aggregation.id().equals(focus.aggregation.id()))
+                .filter(aggregation -> entity == null
+                        || (aggregation instanceof LookedUp given
+                                                ? given.consumer().aggregation()
+                                                : aggregation)
+                                        .global()
+                                == entity.equals(Fields.GLOBAL))
                 .toList();
     }
 
@@ -162,8 +186,7 @@ public final class RecountPlan {
     }
 
     /** Why it cannot be recounted, or null. */
-    @Nullable
-    String obstacle(Aggregation aggregation) {
+    public @Nullable String obstacle(Aggregation aggregation) {
         return obstacles.get(aggregation.id());
     }
 

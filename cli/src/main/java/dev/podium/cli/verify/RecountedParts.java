@@ -1,52 +1,86 @@
 package dev.podium.cli.verify;
 
-import java.util.function.Predicate;
-import java.io.IOException;
-import dev.podium.core.declaration.Feed;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import dev.podium.events.Join;
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.cli.runtime.SpillFiles;
+import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Feed;
+import dev.podium.core.layout.Keys;
+import dev.podium.events.Contribution;
+import dev.podium.events.Join;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.podium.events.Contribution;
-import java.util.IdentityHashMap;
 import java.util.Objects;
-import dev.podium.core.layout.Keys;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Brings the parts of one recount to their rows. Those with a lookup wait on disk, beside the rows that they look up, until all are known. */
 final class RecountedParts implements AutoCloseable {
     private final SpillFiles<Waiting> waiting = new SpillFiles<>(Waiting.class);
     private final Map<String, Consumer<Waiting>> joiners = new LinkedHashMap<>();
-    
-    private final Map<Aggregation, String> names = new IdentityHashMap<>(); private final RowEvidence traces;
+
+    private final Map<Aggregation, String> names = new IdentityHashMap<>();
+    private final RowEvidence traces;
     private final @Nullable String entity;
+
+    /** Null unless one row is being explained. */
+    final @Nullable RowFocus focus;
 
     /**
      * How a part counts. It may count as its period closed, as things are now, or both, and a rollup's adjustments are the difference.
      *
      * @param lane the parts of one lane come in their order of arrival
      * @param meanwhile whether it arrived while Redis was being read, so that its row is not compared
+     * @param origin as in an {@link InputPosition}
      */
-    record Counting(String lane, boolean asClosed, boolean asNow, boolean meanwhile) {}
+    record Counting(
+            String lane,
+            boolean asClosed,
+            boolean asNow,
+            boolean meanwhile,
+            @Nullable String origin) {
+        Counting as(String otherLane, boolean closed, boolean now) {
+            return new Counting(otherLane, closed, now, meanwhile, origin);
+        }
+    }
+
+    static final Counting MOVING = new Counting("", false, false, true, null);
 
     /** A looked-up row, for the events from a time on and before another. The one that is present also serves adjustments. */
     record Looked(long from, long to, List<String> values, boolean present, boolean meanwhile) {}
 
-    /** Has a looked-up row, or else a part that looks one up. */
-    record Waiting(String identity, @Nullable Looked row, @Nullable Contribution part, @Nullable Counting counting) {}
+    /** Has a looked-up row, or else a part that looks one up and may have the own names of the row in focus. */
+    record Waiting(
+            String identity,
+            @Nullable Looked row,
+            @Nullable Contribution part,
+            @Nullable Counting counting,
+            boolean named) {}
 
     /** With an entity, it counts only that entity's rows. */
-    RecountedParts(RowEvidence traces, @Nullable String entity) throws IOException {
-        
+    RecountedParts(RowEvidence traces, @Nullable String entity, @Nullable RowFocus focus) throws IOException {
+        this.focus = focus;
+
         this.traces = traces;
         this.entity = entity == null ? null : Keys.escape(entity);
     }
 
     void count(Aggregation aggregation, @Nullable Contribution part, Counting counting) {
         if (part == null || (entity != null && !entity.equals(part.entity()))) {
+            return;
+        }
+        if (focus != null) {
+            if (focus.has(part)) {
+                focus.met.add(new RowFocus.Met(part, counting));
+            }
             return;
         }
         boolean adjusts = aggregation.cells() != null && aggregation.closing() != null;
@@ -66,13 +100,13 @@ final class RecountedParts implements AutoCloseable {
     }
 
     void offer(Feed consumer, String identity, Looked row) {
-        waiting.add(new Waiting(identity, row, null, null), name(consumer), identity, "");
+        waiting.add(new Waiting(identity, row, null, null, false), name(consumer), identity, "");
     }
 
     /** The part has yet to be joined. */
-    void hold(Feed consumer, Join join, Removals removals, Contribution part, Counting counting) {
+    void hold(Feed consumer, Join join, Removals removals, Contribution part, Counting counting, boolean named) {
         joiners.computeIfAbsent(name(consumer), first -> new Joiner(consumer.aggregation(), join, removals));
-        waiting.add(new Waiting(part.entity(), null, part, counting), name(consumer), part.entity(), "parts");
+        waiting.add(new Waiting(part.entity(), null, part, counting, named), name(consumer), part.entity(), "parts");
     }
 
     /** To be called once, after the last edge. */
@@ -80,7 +114,9 @@ final class RecountedParts implements AutoCloseable {
         joiners.forEach(waiting::forEach);
     }
 
-    private String name(Feed consumer) { return names.computeIfAbsent(consumer.aggregation(), first -> Integer.toString(names.size())); }
+    private String name(Feed consumer) {
+        return names.computeIfAbsent(consumer.aggregation(), first -> Integer.toString(names.size()));
+    }
 
     @Override
     public void close() throws IOException {
@@ -115,17 +151,31 @@ final class RecountedParts implements AutoCloseable {
             Counting counting = requireNonNull(next.counting);
             String lane = counting.lane + " " + identity;
             if (counting.meanwhile || rows.stream().anyMatch(Looked::meanwhile)) {
-                count(part, null, new Counting(lane, false, false, true));
-                rows.forEach(row -> count(part, row.values, new Counting(lane, false, false, true)));
+                count(part, null, MOVING);
+                rows.forEach(row -> count(part, row.values, MOVING));
                 return;
             }
             List<String> closed = find(row -> row.from <= part.time() && part.time() < row.to);
             List<String> present = find(Looked::present);
+            if (focus != null
+                    && next.named
+                    && Stream.of(Optional.ofNullable(closed), Optional.ofNullable(present))
+                            .map(row -> join.with(part, row.orElse(null)))
+                            .noneMatch(joined ->
+                                    joined != null && requireNonNull(focus).has(joined))) {
+                focus.leaveOut(
+                        String.valueOf(counting.origin),
+                        part.time(),
+                        part.amount(),
+                        closed == null
+                                ? "its lookup finds no row for " + Text.quoted(identity)
+                                : "the row of " + Text.quoted(identity) + " that it looks up has " + closed);
+            }
             if (Objects.equals(closed, present)) {
-                count(part, closed, new Counting(lane, counting.asClosed, counting.asNow, false));
+                count(part, closed, counting.as(lane, counting.asClosed, counting.asNow));
             } else {
-                count(part, closed, new Counting(lane, counting.asClosed, false, false));
-                count(part, present, new Counting(lane, false, counting.asNow, false));
+                count(part, closed, counting.as(lane, counting.asClosed, false));
+                count(part, present, counting.as(lane, false, counting.asNow));
             }
         }
 
@@ -135,7 +185,10 @@ final class RecountedParts implements AutoCloseable {
 
         private void count(Contribution part, @Nullable List<String> row, Counting counting) {
             Contribution joined = join.with(part, row);
-            RecountedParts.this.count(aggregation, joined == null ? null : removals.shown(aggregation, () -> join.nameValues(part, row), joined), counting);
+            RecountedParts.this.count(
+                    aggregation,
+                    joined == null ? null : removals.shown(aggregation, () -> join.nameValues(part, row), joined),
+                    counting);
         }
     }
 }

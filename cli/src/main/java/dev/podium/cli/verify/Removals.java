@@ -1,6 +1,5 @@
 package dev.podium.cli.verify;
 
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,6 +21,7 @@ import dev.podium.kafka.hidden.HiddenLists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,12 +68,17 @@ final class Removals {
     }
 
     /** Whether a part of an edge has its amount from an erased value. */
-boolean dropsAmount(Aggregation aggregation, Edge part) { return erases && hasErased(part, aggregation.numberFields()); }
+    boolean dropsAmount(Aggregation aggregation, Edge part) {
+        return erases && hasErased(part, aggregation.numberFields());
+    }
 
-List<String> names(Aggregation aggregation, Edge part) { return Edge.texts(part.values(), Fields.slots(aggregation.nameFields(), fields)); }
+    List<String> names(Aggregation aggregation, Edge part) {
+        return Edge.texts(part.values(), Fields.slots(aggregation.nameFields(), fields));
+    }
 
-/** What is left of a part that has these names, or null. What any table of a ranking hides or erases holds for all of a row. */
-@Nullable Contribution shown(Aggregation aggregation, Supplier<List<String>> named, Contribution part) {
+    /** What is left of a part that has these names, or null. What any table of a ranking hides or erases holds for all of a row. */
+    @Nullable
+    Contribution shown(Aggregation aggregation, Supplier<List<String>> named, Contribution part) {
         List<Feed> all = requireNonNull(feeds.get(aggregation.id()));
         if (all.stream()
                 .anyMatch(feed -> feed.aggregation() instanceof RankingDeclaration ranking
@@ -85,12 +90,11 @@ List<String> names(Aggregation aggregation, Edge part) { return Edge.texts(part.
         }
         List<String> names = named.get();
         if (all.stream()
-                        .anyMatch(feed -> IntStream.range(0, names.size())
-                                .anyMatch(place -> lists.isErased(
-                                        feed.table().fullName(),
-                                        feed.aggregation().nameFields().get(place),
-                                        names.get(place))))
-                ) {
+                .anyMatch(feed -> IntStream.range(0, names.size())
+                        .anyMatch(place -> lists.isErased(
+                                feed.table().fullName(),
+                                feed.aggregation().nameFields().get(place),
+                                names.get(place))))) {
             return null;
         }
         if (part.properties() == null) {

@@ -2,6 +2,7 @@ package dev.podium.cli.verify;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podium.cli.runtime.SpillFiles;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.layout.CatalogEntry;

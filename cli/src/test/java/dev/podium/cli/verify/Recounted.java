@@ -23,7 +23,8 @@ final class Recounted implements AutoCloseable {
 
     Recounted(Declarations declarations, HiddenLists lists) throws IOException {
         this.events = new RawEvents(
-                new RecountPlan(declarations, declarations.tables(), null, List.of(), run -> Optional.empty()), lists);
+                new RecountPlan(declarations, declarations.tables(), null, null, List.of(), run -> Optional.empty()),
+                lists);
         this.parser = new EventParser(declarations.tables());
     }
 

@@ -106,10 +106,14 @@ public final class Declarations implements Serializable {
     }
 
     /** What counts in one of {@link #aggregations}: first its own group, and then those that add {@code into} it. */
-    public List<Feed> feeds(AggregationId id) { return sources(id).stream().filter(feed -> !(feed.aggregation() instanceof LookedUp)).toList(); }
+    public List<Feed> feeds(AggregationId id) {
+        return sources(id).stream()
+                .filter(feed -> !(feed.aggregation() instanceof LookedUp))
+                .toList();
+    }
 
-/** All that its rows depend on: its {@link #feeds}, and what they look up. */
-public List<Feed> sources(AggregationId id) {
+    /** All that its rows depend on: its {@link #feeds}, and what they look up. */
+    public List<Feed> sources(AggregationId id) {
         return tables.stream()
                 .flatMap(table -> table.aggregations().stream()
                         .filter(aggregation -> aggregation.id().equals(id))
@@ -125,9 +129,16 @@ public List<Feed> sources(AggregationId id) {
                 .findFirst();
     }
 
-    public boolean hasLookups() { return tables.stream().flatMap(table -> table.aggregations().stream()).anyMatch(LookedUp.class::isInstance); }
+    public boolean hasFeed() {
+        return aggregations().stream()
+                .anyMatch(aggregation -> aggregation.standings().announced() > 0);
+    }
 
-/** The tables of each topic. */
+    public boolean hasLookups() {
+        return tables.stream().flatMap(table -> table.aggregations().stream()).anyMatch(LookedUp.class::isInstance);
+    }
+
+    /** The tables of each topic. */
     public Map<String, List<Table>> topics() {
         return tables.stream().collect(Collectors.groupingBy(Table::topic, LinkedHashMap::new, Collectors.toList()));
     }

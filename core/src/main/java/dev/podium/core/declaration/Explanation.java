@@ -1,9 +1,9 @@
 package dev.podium.core.declaration;
 
-import dev.podium.core.Limits;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.podium.core.Limits;
 import dev.podium.core.Text;
 import dev.podium.core.window.Bound;
 import dev.podium.core.window.BucketFormat;
@@ -57,11 +57,22 @@ public final class Explanation {
         } else if (aggregation instanceof RollupDeclaration rollup) {
             explain(rollup, sentences);
         }
-        if (aggregation instanceof LookedUp given) { sentences.add("Its present rows give " + listed(given.lookup().fields(given.consumer().aggregation())) + " to the events of " + given.consumer().table().fullName() + "."); }
-Lookup lookup = table.lookup(aggregation);
-if (lookup != null) { sentences.add("An event takes " + listed(lookup.fields(aggregation)) + " from the present row of " + lookup.table() + " that its " + listed(lookup.by()) + " names. When that row changes, all that it has counted moves."); }
-if (!table.paired(aggregation).isEmpty()) { sentences.add("An event counts once for each different pair of its " + listed(table.paired(aggregation)) + ", of which it may have " + Limits.PAIRED_VALUES + "."); }
-String array = table.array(aggregation.group());
+        if (aggregation instanceof LookedUp given) {
+            sentences.add("Its present rows give "
+                    + listed(given.lookup().fields(given.consumer().aggregation())) + " to the events of "
+                    + given.consumer().table().fullName() + ".");
+        }
+        Lookup lookup = table.lookup(aggregation);
+        if (lookup != null) {
+            sentences.add("An event takes " + listed(lookup.fields(aggregation)) + " from the present row of "
+                    + lookup.table() + " that its " + listed(lookup.by())
+                    + " names. When that row changes, all that it has counted moves.");
+        }
+        if (!table.paired(aggregation).isEmpty()) {
+            sentences.add("An event counts once for each different pair of its " + listed(table.paired(aggregation))
+                    + ", of which it may have " + Limits.PAIRED_VALUES + ".");
+        }
+        String array = table.array(aggregation.group());
         if (array != null) {
             sentences.add("Each element of " + array + " counts as an event of its own.");
         }
@@ -175,6 +186,12 @@ String array = table.array(aggregation.group());
                             ? "sum of " + tieBreak.field()
                             : tieBreak.field() + " in the event that holds its metric")
                     + ".");
+        }
+        if (standings.announced() > 0) {
+            sentences.add("The feed of moves gets a record when "
+                    + (standings.announced() == 1
+                            ? "its first row changes."
+                            : "its first " + standings.announced() + " rows, or their order, change."));
         }
         if (standings.shared()) {
             sentences.add("Rows with equal metrics share a place.");

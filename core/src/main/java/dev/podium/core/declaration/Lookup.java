@@ -1,6 +1,7 @@
 package dev.podium.core.declaration;
 
 import java.util.List;
+
 /**
  * Lets events take fields from the present row of another table.
  *

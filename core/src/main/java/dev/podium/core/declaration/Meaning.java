@@ -44,10 +44,14 @@ public final class Meaning {
         Map<String, Integer> perTable = new HashMap<>();
         feeds.stream()
                 .skip(1)
-                .map(feed -> Map.entry((feed.aggregation() instanceof LookedUp ? "lookup %d of " : "into %d of ") + feed.table().fullName().replace("%", "%%") + ": ", of(feed.table(), feed.aggregation())))
+                .map(feed -> Map.entry(
+                        (feed.aggregation() instanceof LookedUp ? "lookup %d of " : "into %d of ")
+                                + feed.table().fullName().replace("%", "%%") + ": ",
+                        of(feed.table(), feed.aggregation())))
                 .sorted(Comparator.comparing(feeder -> Json.write(feeder.getValue())))
                 .forEach(feeder -> {
-                    String place = String.format(Locale.ROOT, feeder.getKey(), perTable.merge(feeder.getKey(), 1, Integer::sum));
+                    String place = String.format(
+                            Locale.ROOT, feeder.getKey(), perTable.merge(feeder.getKey(), 1, Integer::sum));
                     feeder.getValue().forEach((key, value) -> meaning.put(place + key, value));
                 });
         return meaning;
@@ -84,9 +88,13 @@ public final class Meaning {
         }
         putTidying(table, aggregation, meaning);
         Lookup lookup = table.lookup(aggregation);
-meaning.put("lookups", lookup == null ? "" : lookup.name() + " in " + lookup.table() + " by " + Json.write(lookup.by()));
-meaning.put("pairs", String.join(", ", table.paired(aggregation).stream().sorted().toList()));
-meaning.put("entity", aggregation.entity());
+        meaning.put(
+                "lookups",
+                lookup == null ? "" : lookup.name() + " in " + lookup.table() + " by " + Json.write(lookup.by()));
+        meaning.put(
+                "pairs",
+                String.join(", ", table.paired(aggregation).stream().sorted().toList()));
+        meaning.put("entity", aggregation.entity());
         meaning.put("fields", Json.write(aggregation.splits()));
         meaning.put("shards", Integer.toString(aggregation.shards()));
         BucketField bucket = aggregation.group().bucket();

@@ -24,7 +24,7 @@ public record RollupDeclaration(
         int shards)
         implements Aggregation {
 
-    private static final Standings EVERY_CELL = new Standings(false, false, null, false, true, 1, null, null);
+    private static final Standings EVERY_CELL = new Standings(false, false, null, false, true, 1, null, null, 0);
 
     public Buckets buckets() {
         return requireNonNull(group.bucket()).buckets();

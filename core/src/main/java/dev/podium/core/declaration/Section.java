@@ -109,9 +109,11 @@ final class Section {
 
     /** The empty string stands in for a value that is missing. */
     /** A key's text before it has been checked; empty if there is none. */
-String peek(String key) { return node.path(key).asText(); }
+    String peek(String key) {
+        return node.path(key).asText();
+    }
 
-String required(String key) {
+    String required(String key) {
         if (!has(key)) {
             error(Text.quoted(key) + " is missing");
         }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param minCount how many events must count in a row for it to be shown
  * @param halfLife null unless amounts fade
  * @param keep how many of the first rows Redis holds; null for all
+ * @param announced how many of the first rows the feed follows; 0 for none
  */
 public record Standings(
         boolean ascending,
@@ -23,8 +24,9 @@ public record Standings(
         boolean showsZero,
         long minCount,
         @Nullable Duration halfLife,
-        @Nullable Integer keep) {
-    static final Standings PLAIN = new Standings(false, false, null, false, false, 1, null, null);
+        @Nullable Integer keep,
+        int announced) {
+    static final Standings PLAIN = new Standings(false, false, null, false, false, 1, null, null, 0);
 
     /** The field whose number decides among equal metrics, and whether the least comes first. */
     public record TieBreak(String field, boolean ascending) {

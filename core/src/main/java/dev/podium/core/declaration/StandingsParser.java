@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the keys of a ranking that make its {@link Standings}. */
 final class StandingsParser {
-    static final List<String> KEYS = List.of("order", "ties", "places", "zero", "minCount", "halfLife", "keep");
+    static final List<String> KEYS =
+            List.of("order", "ties", "places", "zero", "minCount", "halfLife", "keep", "notify");
 
     /** With a shorter one, a score would have too few digits left for the metric. */
     private static final Duration LEAST_HALF_LIFE = Duration.ofMinutes(1);
 
     /** A row's exact sum takes a bit for each. */
     private static final int MOST_HALF_LIVES = 1000;
+
+    private static final int MOST_ANNOUNCED = 100;
 
     private enum Order {
         DESC,
@@ -63,7 +66,8 @@ final class StandingsParser {
                 halfLife.orElse(null),
                 section.integer("keep", 1, Integer.MAX_VALUE)
                         .map(Long::intValue)
-                        .orElse(null));
+                        .orElse(null),
+                section.integer("notify", 1, MOST_ANNOUNCED).orElse(0L).intValue());
     }
 
     private static Standings.TieBreak tieBreak(Section section, Group group) {

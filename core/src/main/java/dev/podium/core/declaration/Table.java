@@ -15,14 +15,16 @@ public record Table(
         Format format,
         Serialization serialization,
         Schema schema,
-        Tidying tidying, List<Lookup> lookups,
+        Tidying tidying,
+        List<String> required,
+        List<Lookup> lookups,
         List<Aggregation> aggregations,
         @Nullable History history) {
 
     /** Leads a field that each other element of the unnested array gives. */
-public static final String OTHER = "other.";
+    public static final String OTHER = "other.";
 
-/** What a record means. */
+    /** What a record means. */
     public enum Format {
         JSON,
         DEBEZIUM
@@ -33,45 +35,81 @@ public static final String OTHER = "other.";
         return database + "." + name;
     }
 
-    Table with(List<Aggregation> others) { return new Table(database, name, topic, format, serialization, schema, tidying, lookups, others, history); }
+    Table with(List<Aggregation> others) {
+        return new Table(
+                database, name, topic, format, serialization, schema, tidying, required, lookups, others, history);
+    }
 
-/** The one that an aggregation of it uses, or null. */
-public @Nullable Lookup lookup(Aggregation aggregation) {
- return lookups.isEmpty() ? null : lookups.stream().filter(lookup -> !lookup.fields(aggregation).isEmpty()).findFirst().orElse(null);
-}
+    /** The one that an aggregation of it uses, or null. */
+    public @Nullable Lookup lookup(Aggregation aggregation) {
+        return lookups.isEmpty()
+                ? null
+                : lookups.stream()
+                        .filter(lookup -> !lookup.fields(aggregation).isEmpty())
+                        .findFirst()
+                        .orElse(null);
+    }
 
-/** The fields that an aggregation reads in each other element too, without {@link #OTHER}. */
-public List<String> paired(Aggregation aggregation) {
- return named(aggregation).filter(field -> isPaired(aggregation, field)).map(field -> field.substring(OTHER.length())).distinct().toList();
-}
+    /** The fields that an aggregation reads in each other element too, without {@link #OTHER}. */
+    public List<String> paired(Aggregation aggregation) {
+        return named(aggregation)
+                .filter(field -> isPaired(aggregation, field))
+                .map(field -> field.substring(OTHER.length()))
+                .distinct()
+                .toList();
+    }
 
-public boolean isPaired(Aggregation aggregation, String field) { return field.startsWith(OTHER) && isInElement(aggregation.group(), field.substring(OTHER.length())); }
+    public boolean isPaired(Aggregation aggregation, String field) {
+        return field.startsWith(OTHER) && isInElement(aggregation.group(), field.substring(OTHER.length()));
+    }
 
-/** The field of the events whose values a field has: itself, unless it is that of a pair's other element. */
-public String origin(String field) { return field.startsWith(OTHER) && aggregations.stream().anyMatch(aggregation -> isPaired(aggregation, field)) ? field.substring(OTHER.length()) : field; }
+    /** The field of the events whose values a field has: itself, unless it is that of a pair's other element. */
+    public String origin(String field) {
+        return field.startsWith(OTHER) && aggregations.stream().anyMatch(aggregation -> isPaired(aggregation, field))
+                ? field.substring(OTHER.length())
+                : field;
+    }
 
-public boolean isLookedUp(String field) { return lookups.stream().anyMatch(lookup -> lookup.gives(field)); }
+    public boolean isLookedUp(String field) {
+        return lookups.stream().anyMatch(lookup -> lookup.gives(field));
+    }
 
-/** All that an aggregation needs from the events themselves. */
-public List<String> givenFields(Aggregation aggregation) {
- return named(aggregation).filter(field -> !isLookedUp(field)).map(field -> isPaired(aggregation, field) ? field.substring(OTHER.length()) : field).distinct().toList();
-}
+    /** All that an aggregation needs from the events themselves. */
+    public List<String> givenFields(Aggregation aggregation) {
+        return named(aggregation)
+                .filter(field -> !isLookedUp(field))
+                .map(field -> isPaired(aggregation, field) ? field.substring(OTHER.length()) : field)
+                .distinct()
+                .toList();
+    }
 
-private Stream<String> named(Aggregation aggregation) { return Stream.concat(aggregation.fields().stream(), Stream.ofNullable(lookup(aggregation)).flatMap(lookup -> lookup.by().stream())); }
+    private Stream<String> named(Aggregation aggregation) {
+        return Stream.concat(
+                aggregation.fields().stream(),
+                Stream.ofNullable(lookup(aggregation)).flatMap(lookup -> lookup.by().stream()));
+    }
 
-/** The fields that its aggregations read, and the one that its history is cut by. */
+    /** The fields that its aggregations read, the one that its history is cut by, and those that it requires. */
     public List<String> fields() {
         return Stream.concat(
-                        aggregations.stream().flatMap(aggregation -> Stream.concat(named(aggregation), givenFields(aggregation).stream())),
-                        Stream.ofNullable(history == null ? null : history.field()))
+                        aggregations.stream()
+                                .flatMap(aggregation ->
+                                        Stream.concat(named(aggregation), givenFields(aggregation).stream())),
+                        Stream.concat(Stream.ofNullable(history == null ? null : history.field()), required.stream()))
                 .distinct()
                 .toList();
     }
 
     /** Those of its {@link #fields} that its events have. */
-public List<String> ownFields() { return fields().stream().filter(field -> !isLookedUp(field)).map(this::origin).distinct().toList(); }
+    public List<String> ownFields() {
+        return fields().stream()
+                .filter(field -> !isLookedUp(field))
+                .map(this::origin)
+                .distinct()
+                .toList();
+    }
 
-/** What an event's values are, in their order: its {@link #fields}, and then the arrays that are unnested. */
+    /** What an event's values are, in their order: its {@link #fields}, and then the arrays that are unnested. */
     public List<String> slots() {
         return Stream.concat(fields().stream(), unnestings().stream().flatMap(array -> array.slots().stream()))
                 .toList();
@@ -81,8 +119,13 @@ public List<String> ownFields() { return fields().stream().filter(field -> !isLo
     public List<String> eventFields() {
         return Stream.concat(
                         aggregations.stream()
-                                .flatMap(aggregation -> givenFields(aggregation).stream().filter(field -> !isInElement(aggregation.group(), field))),
-                        Stream.ofNullable(history == null ? null : history.field()))
+                                .flatMap(aggregation -> givenFields(aggregation).stream()
+                                        .filter(field -> !isInElement(aggregation.group(), field))),
+                        Stream.concat(
+                                Stream.ofNullable(history == null ? null : history.field()),
+                                required.stream()
+                                        .filter(field -> aggregations.stream()
+                                                .noneMatch(aggregation -> isInElement(aggregation.group(), field)))))
                 .distinct()
                 .toList();
     }
@@ -90,7 +133,10 @@ public List<String> ownFields() { return fields().stream().filter(field -> !isLo
     /** Those whose values are names in Redis. */
     public List<String> nameFields() {
         return aggregations.stream()
-                .flatMap(aggregation -> aggregation.nameFields().stream()).filter(field -> !isLookedUp(field)).map(this::origin).distinct()
+                .flatMap(aggregation -> aggregation.nameFields().stream())
+                .filter(field -> !isLookedUp(field))
+                .map(this::origin)
+                .distinct()
                 .toList();
     }
 
@@ -108,7 +154,8 @@ public List<String> ownFields() { return fields().stream().filter(field -> !isLo
 
     /** Every path that it reads in a flat event. */
     public List<String> paths() {
-        return Stream.of(ownFields().stream().flatMap(field -> schema.columns(field).stream()),
+        return Stream.of(
+                        ownFields().stream().flatMap(field -> schema.columns(field).stream()),
                         unnestings().stream().map(Unnesting::array),
                         schema.paths().stream())
                 .flatMap(paths -> paths)
@@ -124,7 +171,9 @@ public List<String> ownFields() { return fields().stream().filter(field -> !isLo
                         array,
                         aggregations.stream()
                                 .filter(aggregation -> array.equals(array(aggregation.group())))
-                                .flatMap(aggregation -> givenFields(aggregation).stream().filter(field -> isInElement(aggregation.group(), field)))
+                                .flatMap(aggregation -> Stream.concat(
+                                                givenFields(aggregation).stream(), required.stream())
+                                        .filter(field -> isInElement(aggregation.group(), field)))
                                 .distinct()
                                 .toList()))
                 .toList();

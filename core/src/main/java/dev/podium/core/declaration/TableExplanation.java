@@ -44,6 +44,9 @@ public final class TableExplanation {
             sentences.add("An event changes only the fields that it names if "
                     + Explanation.filters(schema.updateWhen()) + ".");
         }
+        if (!table.required().isEmpty()) {
+            sentences.add("An event is rejected unless it has " + Explanation.listed(table.required()) + ".");
+        }
         if (tidying.skipsBadFields()) {
             sentences.add(
                     "An event with an unreadable field is set aside, and still counts where that field is not needed.");

@@ -21,9 +21,11 @@ final class TablesParser {
 
     private final List<Table> tables = new ArrayList<>();
 
-    private final Path folder; private final List<String> names;
+    private final Path folder;
+    private final List<String> names;
 
-    private TablesParser(Path folder, List<String> names) { this.names = names;
+    private TablesParser(Path folder, List<String> names) {
+        this.names = names;
         this.folder = folder;
     }
 
@@ -45,15 +47,24 @@ final class TablesParser {
                         "schema",
                         "missing",
                         "clean",
-                        "onBadField", "lookups", "groups", "history");
-TablesParser parser = new TablesParser(folder, sections.stream().map(section -> section.peek("database") + "." + section.peek("table")).toList());
-sections.forEach(parser::add);
-for (int i = 0; i < sections.size(); i++) {
- Table table = LookupsParser.withLookedUp(parser.tables.get(i), parser.tables);
- PathChecks.check(sections.get(i), table);
- LookupsParser.check(sections.get(i), table, parser.tables);
-}
-List<Table> tables = parser.tables.stream().map(table -> LookupsParser.withLookedUp(table, parser.tables))
+                        "onBadField",
+                        "required",
+                        "lookups",
+                        "groups",
+                        "history");
+        TablesParser parser = new TablesParser(
+                folder,
+                sections.stream()
+                        .map(section -> section.peek("database") + "." + section.peek("table"))
+                        .toList());
+        sections.forEach(parser::add);
+        for (int i = 0; i < sections.size(); i++) {
+            Table table = LookupsParser.withLookedUp(parser.tables.get(i), parser.tables);
+            PathChecks.check(sections.get(i), table);
+            LookupsParser.check(sections.get(i), table, parser.tables);
+        }
+        List<Table> tables = parser.tables.stream()
+                .map(table -> LookupsParser.withLookedUp(table, parser.tables))
                 .filter(table -> !table.aggregations().isEmpty())
                 .toList();
         if (tables.isEmpty() && findings.errors().isEmpty()) {
@@ -90,11 +101,21 @@ List<Table> tables = parser.tables.stream().map(table -> LookupsParser.withLooke
                 .map(declared -> HistoryParser.parse(declared, edges, aggregations, folder))
                 .orElse(null);
         Table table = new Table(
-                database, name, topic, format, serialization, edges, Tidying.parse(section), LookupsParser.parse(section, database, names), aggregations, history);
+                database,
+                name,
+                topic,
+                format,
+                serialization,
+                edges,
+                Tidying.parse(section),
+                section.names("required").stream().map(Fields::plain).distinct().toList(),
+                LookupsParser.parse(section, database, names),
+                aggregations,
+                history);
         checkNames(section, table);
         checkFormat(section, table);
         checkLocalCounts(section, table);
-        
+
         schema.ifPresent(declared -> checkConditions(declared, table));
         schema.ifPresent(declared -> checkRetention(declared, table));
         tables.add(table);

@@ -180,7 +180,9 @@ public record Counts(
 
     /** Without the values that filters have turned away, which erasing could not reach. */
     public Counts withoutValues() {
-        Map<String, Routing> routed = new TreeMap<>(routing); routed.replaceAll((field, seen) -> seen.withoutValues()); return new Counts(counted, skipped, rejected, reasons, withoutValues(aggregations), tables, warnings, routed);
+        Map<String, Routing> routed = new TreeMap<>(routing);
+        routed.replaceAll((field, seen) -> seen.withoutValues());
+        return new Counts(counted, skipped, rejected, reasons, withoutValues(aggregations), tables, warnings, routed);
     }
 
     private static Map<String, Tally> withoutValues(Map<String, Tally> tallies) {

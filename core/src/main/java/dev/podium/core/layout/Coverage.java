@@ -40,6 +40,11 @@ public record Coverage(
      */
     public record Cut(@Nullable Long until, @Nullable String field, List<Long> ends, long files) {}
 
+    /** The same, once a backfill has completed it. */
+    public Coverage complete() {
+        return new Coverage(false, null, history, gaps, feeders);
+    }
+
     /** The same, of rows that are kept while a backfill makes their successors. */
     public Coverage keptAt(@Nullable Long asOf) {
         return new Coverage(true, asOf, history, gaps, feeders);

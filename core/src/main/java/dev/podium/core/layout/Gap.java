@@ -39,8 +39,8 @@ public record Gap(
         START,
         /** The ranking or rollup was added with {@code --from-now}. */
         FROM_NOW,
-/** Changes of a table that is looked up are missing. They bear on events of every time. */
-LOOKED_UP
+        /** Changes of a table that is looked up are missing. They bear on events of every time. */
+        LOOKED_UP
     }
 
     public Gap {
@@ -106,8 +106,10 @@ LOOKED_UP
             case START ->
                 "--start left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill and without --start.";
-            case LOOKED_UP -> whose + " lacks changes from " + when + ", so lookups may find old rows or none. Declare a history that covers them, and backfill.";
-case FROM_NOW ->
+            case LOOKED_UP ->
+                whose + " lacks changes from " + when
+                        + ", so lookups may find old rows or none. Declare a history that covers them, and backfill.";
+            case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";
         };

@@ -75,6 +75,11 @@ public final class Health {
         return watermark == Long.MIN_VALUE ? null : watermark;
     }
 
+    /** Whether its job has caught up with its input, and has written all its rows. */
+    public boolean isCaughtUp() {
+        return asOf() != null && stale().isEmpty() && filling().isEmpty();
+    }
+
     /** Whether no event changes the times from {@code from}, up to but without {@code to}, any more, and Redis has them whole. */
     public boolean isFinal(Closing closing, long from, long to) {
         Long closed = progress == null ? null : progress.closedThrough();

@@ -1,6 +1,8 @@
 package dev.podium.core.window;
 
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.NoSuchElementException;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,18 @@ public record PeriodNames(BucketFormat format, Buckets buckets) {
         return buckets.grain().followsCalendar()
                 ? format.name(buckets.date(bucket))
                 : Instant.ofEpochMilli(bucket).toString();
+    }
+
+    /** Undoes {@link #name}. Null if no bucket has that name. */
+    public @Nullable Long start(String name) {
+        try {
+            long start = buckets.grain().followsCalendar()
+                    ? bucket(name).orElseThrow()
+                    : buckets.start(Instant.parse(name).toEpochMilli());
+            return name.equals(name(start)) ? start : null;
+        } catch (DateTimeException | NoSuchElementException unknown) {
+            return null;
+        }
     }
 
     /** The bucket with a season's name, or with a literal in the format. */

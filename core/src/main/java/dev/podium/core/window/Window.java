@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The buckets that count at an instant, as conditions that compare a bucket with {@code now}.
@@ -39,6 +41,15 @@ public record Window(Buckets buckets, List<Condition> conditions) {
             spans = merged(narrowed);
         }
         return spans;
+    }
+
+    /** When a bucket next enters or leaves after an instant; null if it never does. */
+    public @Nullable Long changesAfter(long bucket, long now) {
+        return spans(bucket).stream()
+                .flatMap(span -> Stream.of(span.enters(), span.leaves()))
+                .filter(instant -> instant > now && instant != Span.NEVER)
+                .findFirst()
+                .orElse(null);
     }
 
     /** The instant from which neither a bucket nor any before it is in the window; {@link Span#NEVER} if none comes. */

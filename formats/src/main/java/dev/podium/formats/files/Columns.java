@@ -1,9 +1,8 @@
 package dev.podium.formats.files;
 
-import java.util.function.UnaryOperator;
-import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Schema;
 import dev.podium.core.declaration.Table;
 import java.util.Collection;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,6 +32,7 @@ record Columns(
             Schema schema = table.schema();
             add(columns.required, schema, schema.identity());
             add(columns.required, schema, schema.testedFields());
+            add(columns.required, schema, table.required());
             table.unnestings().stream()
                     .filter(array -> array.fields().isEmpty())
                     .forEach(array -> columns.required.add(array.array()));
@@ -60,7 +61,14 @@ record Columns(
         return all.stream().flatMap(Columns::ways).distinct().toList();
     }
 
-    private void add(Table table, Aggregation aggregation) { Schema schema = table.schema(); UnaryOperator<List<String>> own = fields -> fields.stream().filter(field -> !table.isLookedUp(field)).map(table::origin).toList(); Lookup lookup = table.lookup(aggregation); add(required, schema, lookup == null ? List.of() : own.apply(lookup.by()));
+    private void add(Table table, Aggregation aggregation) {
+        Schema schema = table.schema();
+        UnaryOperator<List<String>> own = fields -> fields.stream()
+                .filter(field -> !table.isLookedUp(field))
+                .map(table::origin)
+                .toList();
+        Lookup lookup = table.lookup(aggregation);
+        add(required, schema, lookup == null ? List.of() : own.apply(lookup.by()));
         add(all, schema, table.givenFields(aggregation));
         add(required, schema, own.apply(aggregation.nameFields()));
         add(required, schema, aggregation.group().measuredFields());

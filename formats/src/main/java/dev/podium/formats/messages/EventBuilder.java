@@ -9,6 +9,7 @@ import dev.podium.events.FirstFault;
 import dev.podium.events.LogPlace;
 import dev.podium.events.Readings;
 import dev.podium.events.RejectedEvent;
+import dev.podium.events.RequiredFields;
 import dev.podium.events.Version;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +22,7 @@ final class EventBuilder {
     private final Readings readings;
     private final DeclarationWarnings advice;
     private final ChangeRules rules;
+    private final RequiredFields required;
     private final int slots;
 
     /** In the order of the table's fields; null for one that only elements give. */
@@ -52,6 +54,7 @@ final class EventBuilder {
         this.times =
                 Fields.slots(table.timeFields().stream().filter(own::contains).toList(), table.fields());
         this.timedElements = times.length < table.timeFields().size();
+        this.required = new RequiredFields(table);
         this.rules = new ChangeRules(table, scanner, advice);
     }
 
@@ -198,9 +201,12 @@ final class EventBuilder {
         if (type == Event.Type.DELETE) {
             return new Event(table, type, identity, rules.version(found, envelope), fanOut.readTimes(values));
         }
-        Edge edge = fanOut.read(values); faults.add(fanOut.fault(edge)); return new Event(table, type, identity, rules.version(found, envelope), edge,
-                faults.first(),
-                LogPlace.UNKNOWN);
+        Edge edge = fanOut.read(values);
+        faults.add(fanOut.fault(edge));
+        if (faults.first() == null || table.tidying().skipsBadFields()) {
+            required.check(edge, identified);
+        }
+        return new Event(table, type, identity, rules.version(found, envelope), edge, faults.first(), LogPlace.UNKNOWN);
     }
 
     /** A deletion in Debezium's log. Where that has only the key, it fills the other columns with their defaults. */

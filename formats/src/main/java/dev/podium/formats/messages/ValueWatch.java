@@ -42,7 +42,9 @@ final class ValueWatch {
         List<Ranges.Predicate> filters = table.aggregations().stream()
                 .filter(RankingDeclaration.class::isInstance)
                 .flatMap(ranking -> ((RankingDeclaration) ranking).ranges().filters().stream())
-                .filter(filter -> table.ownFields().contains(filter.field()) && !filter.onBucket() && filter.comparison().isEquality())
+                .filter(filter -> table.ownFields().contains(filter.field())
+                        && !filter.onBucket()
+                        && filter.comparison().isEquality())
                 .toList();
         filters.stream().map(Ranges.Predicate::field).distinct().forEach(field -> {
             NearMisses watch = new NearMisses(field, filters, false);

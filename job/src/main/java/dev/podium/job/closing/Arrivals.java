@@ -37,7 +37,6 @@ public final class Arrivals implements AutoCloseable {
 
     private static final String STREAM = InputOffsets.partition("", FUTURE);
 
-    private final Stage<?, ?> stage;
     private final SharedState<Stored> state;
     private final Map<String, PartitionArrivals> partitions = new HashMap<>();
     private final Set<String> topics = new HashSet<>();
@@ -60,9 +59,9 @@ public final class Arrivals implements AutoCloseable {
             InputOffsets.@Nullable Opener offsets,
             Rewind rewind)
             throws Exception {
-        this.stage = stage;
+
         this.state = new SharedState<>(context, "arrivals", Stored.class);
-        this.wallTime = stage::wallTime;
+        this.wallTime = () -> clock.wallTime(stage.wallTime());
         this.rewinds = rewind.number();
         List<Closing> closings = new ArrayList<>();
         for (Table table : clock.closes() ? declarations.tables() : List.<Table>of()) {
@@ -123,7 +122,7 @@ public final class Arrivals implements AutoCloseable {
     /** A stream that has nothing to give is up to date. */
     public void setIdle(boolean nowIdle) {
         if (idle) {
-            streamsPassed(stage.wallTime());
+            streamsPassed(wallTime.getAsLong());
         }
         idle = nowIdle;
     }

@@ -1,10 +1,10 @@
 package dev.podium.job.coverage;
 
-import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.History;
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
@@ -116,7 +116,12 @@ public record Loss(
         Window window = aggregation.window();
         long passed =
                 window == null ? Span.NEVER : window.passes(window.buckets().start(before));
-        return new Gap(aggregation instanceof LookedUp ? Gap.Cause.LOOKED_UP : cause, table.fullName(), earliest(aggregation), before, passed == Span.NEVER ? null : passed);
+        return new Gap(
+                aggregation instanceof LookedUp ? Gap.Cause.LOOKED_UP : cause,
+                table.fullName(),
+                earliest(aggregation),
+                before,
+                passed == Span.NEVER ? null : passed);
     }
 
     /** A lost change may be of an edge of any age. Nor do neighbours that are out of order, or that have several times, bound anything. */

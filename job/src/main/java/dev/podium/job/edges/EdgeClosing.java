@@ -1,17 +1,16 @@
 package dev.podium.job.edges;
 
-import dev.podium.job.codec.Bytes;
-import dev.podium.job.shuffle.LookedUpRow;
-import java.util.function.Supplier;
-import dev.podium.job.shuffle.LookedUpRoute;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Table;
 import dev.podium.events.Edge;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.shuffle.DeltaRoute;
 import dev.podium.job.shuffle.DeltaRouter;
+import dev.podium.job.shuffle.LookedUpRoute;
+import dev.podium.job.shuffle.LookedUpRow;
 import dev.podium.job.shuffle.RowInput;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,10 @@ final class EdgeClosing {
      * @param change null in a pass
      * @param filling whether a backfill is under way
      */
-    void revise(Bytes stem, Bytes ending, EdgeHistory edge,
+    void revise(
+            Bytes stem,
+            Bytes ending,
+            EdgeHistory edge,
             @Nullable EdgeChange change,
             boolean filling,
             List<Truncate> truncates,
@@ -71,7 +74,11 @@ final class EdgeClosing {
         closers.forEach((generation, closer) -> {
             List<DeltaRoute> routes = closer.routes;
             EdgeTimeline timeline = requireNonNullElse(edge.timelines.get(generation), new EdgeTimeline(fields));
-            List<Runnable> differences = routes.stream().map(route -> route.lookedUp() != null ? watchRow(route.lookedUp(), stem, ending, timeline) : watchDeltas(route, timeline, change != null)).toList();
+            List<Runnable> differences = routes.stream()
+                    .map(route -> route.lookedUp() != null
+                            ? watchRow(route.lookedUp(), stem, ending, timeline)
+                            : watchDeltas(route, timeline, change != null))
+                    .toList();
             timeline.layers().values().forEach(clean);
             if (change != null && (closer.filled || !change.replayed())) {
                 timeline.apply(change, routes.get(0).firstOpen(change.reached()), filling && closer.filled);
@@ -88,21 +95,24 @@ final class EdgeClosing {
     }
 
     /** What it returns sends how the timeline differs by then. */
-private Runnable watchDeltas(DeltaRoute route, EdgeTimeline timeline, boolean ofChange) {
- Sums sums = add(route, timeline, -1, new Sums(new LinkedHashMap<>(), new LinkedHashMap<>()));
- return () -> send(route, add(route, timeline, 1, sums), ofChange);
-}
+    private Runnable watchDeltas(DeltaRoute route, EdgeTimeline timeline, boolean ofChange) {
+        Sums sums = add(route, timeline, -1, new Sums(new LinkedHashMap<>(), new LinkedHashMap<>()));
+        return () -> send(route, add(route, timeline, 1, sums), ofChange);
+    }
 
-private static Runnable watchRow(LookedUpRoute route, Bytes stem, Bytes ending, EdgeTimeline timeline) {
- Supplier<LookedUpRow> row = () -> LookedUpRow.of(timeline.layers().entrySet().stream().map(layer -> route.piece(layer.getKey(), layer.getValue().liveValues())));
- LookedUpRow before = row.get();
- return () -> {
-  LookedUpRow after = row.get();
-  if (!after.equals(before)) { route.send(stem, ending, timeline.frozenBefore(), after); }
- };
-}
+    private static Runnable watchRow(LookedUpRoute route, Bytes stem, Bytes ending, EdgeTimeline timeline) {
+        Supplier<LookedUpRow> row = () -> LookedUpRow.of(timeline.layers().entrySet().stream()
+                .map(layer -> route.piece(layer.getKey(), layer.getValue().liveValues())));
+        LookedUpRow before = row.get();
+        return () -> {
+            LookedUpRow after = row.get();
+            if (!after.equals(before)) {
+                route.send(stem, ending, timeline.frozenBefore(), after);
+            }
+        };
+    }
 
-private Sums add(DeltaRoute route, EdgeTimeline timeline, int sign, Sums sums) {
+    private Sums add(DeltaRoute route, EdgeTimeline timeline, int sign, Sums sums) {
         timeline.layers().forEach((firstOpen, layer) -> {
             @Nullable Object[] values = layer.liveValues();
             if (values == null) {

@@ -1,19 +1,19 @@
 package dev.podium.job.edges;
 
-import dev.podium.job.shuffle.LookedUpRow;
-import dev.podium.job.shuffle.LookedUpRoute;
-import java.util.stream.Stream;
-import dev.podium.job.codec.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Table;
 import dev.podium.events.Edge;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.shuffle.Arrival;
 import dev.podium.job.shuffle.DeltaRoute;
 import dev.podium.job.shuffle.DeltaRouter;
+import dev.podium.job.shuffle.LookedUpRoute;
+import dev.podium.job.shuffle.LookedUpRow;
 import dev.podium.job.shuffle.RowInput;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the rows stage of each difference in what an edge counts: it retracts the old delta, and sends the new one. {@link EdgeClosing} does that for aggregations that close. */
@@ -53,12 +53,16 @@ final class EdgeDeltas {
                 continue;
             }
             LookedUpRoute lookedUp = route.lookedUp();
-if (lookedUp != null) {
- LookedUpRow.Piece row = lookedUp.piece(Long.MIN_VALUE, after.range.has(generations[i]) ? after.values : null);
- if (!row.equals(lookedUp.piece(Long.MIN_VALUE, before.range.has(generations[i]) ? before.values : null))) { lookedUp.send(stem, ending, Long.MIN_VALUE, LookedUpRow.of(Stream.of(row))); }
- continue;
-}
-int had = earlier == null || !before.range.has(generations[i]) ? 0 : route.parts(earlier);
+            if (lookedUp != null) {
+                LookedUpRow.Piece row =
+                        lookedUp.piece(Long.MIN_VALUE, after.range.has(generations[i]) ? after.values : null);
+                if (!row.equals(
+                        lookedUp.piece(Long.MIN_VALUE, before.range.has(generations[i]) ? before.values : null))) {
+                    lookedUp.send(stem, ending, Long.MIN_VALUE, LookedUpRow.of(Stream.of(row)));
+                }
+                continue;
+            }
+            int had = earlier == null || !before.range.has(generations[i]) ? 0 : route.parts(earlier);
             int has = later == null || !after.range.has(generations[i]) ? 0 : route.parts(later);
             for (int part = 0; part < Math.max(had, has); part++) {
                 replace(

@@ -1,6 +1,5 @@
 package dev.podium.job.edges;
 
-import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Table;
@@ -20,7 +19,7 @@ import dev.podium.job.migration.EdgeMigration;
 import dev.podium.job.plan.Clock;
 import dev.podium.job.plan.Plan;
 import dev.podium.job.progress.SubtaskReport;
-import dev.podium.job.shuffle.DeltaBatcher;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.job.shuffle.DeltaRouter;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.HiddenInput;
@@ -139,7 +138,11 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         truncates.truncate(change.stem(), change.ending(), history);
         deltas.send(change.stem(), change.ending(), before, new EdgeDeltas.Counted(history));
         if (closing.isNeeded()) {
-            closing.revise(change.stem(), change.ending(), history, change,
+            closing.revise(
+                    change.stem(),
+                    change.ending(),
+                    history,
+                    change,
                     backfill.isUnderWay(),
                     truncates.covering(change.stem(), change.ending()),
                     erasure::clean);
@@ -167,7 +170,11 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
             boolean stays = (!truncates.truncate(stem, ending, history) || versioned || closing.isNeeded()) && allowed;
             erasure.clean(history);
             deltas.send(stem, ending, before, stays ? new EdgeDeltas.Counted(history) : before.gone());
-            closing.revise(stem, ending, history, null,
+            closing.revise(
+                    stem,
+                    ending,
+                    history,
+                    null,
                     false,
                     truncates.covering(stem, ending),
                     allowed ? erasure::clean : EdgeHistory::end);

@@ -37,9 +37,11 @@ final class EdgeTimeline {
         return layers;
     }
 
-    long frozenBefore() { return frozenBefore; }
+    long frozenBefore() {
+        return frozenBefore;
+    }
 
-void apply(EdgeChange change, long firstOpen, boolean filling) {
+    void apply(EdgeChange change, long firstOpen, boolean filling) {
         from(firstOpen).forEach(layer -> layer.apply(change, filling));
     }
 

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the erased values in the rows of one aggregation. It looks only at the fields that had erased values when it was made, so it is made anew when another field gets one. */
-final class ErasedRowFilter implements ErasureFilter {
+public final class ErasedRowFilter implements ErasureFilter {
     private final HashUnion entities;
     private final HashUnion members;
     private final List<HashUnion> splits;
@@ -70,7 +70,7 @@ final class ErasedRowFilter implements ErasureFilter {
     }
 
     /** Null if no field that it stores has an erased value, so that its rows then cost nothing more. */
-    static @Nullable ErasedRowFilter of(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
+    public static @Nullable ErasedRowFilter of(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
         ErasedRowFilter filter = new ErasedRowFilter(entry, feeds, lists);
         return filter.entities.isEmpty()
                         && filter.members.isEmpty()

@@ -1,19 +1,21 @@
 package dev.podium.job.erasure;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.declaration.Feed;
-import dev.podium.kafka.hidden.HiddenLists;
-import org.jspecify.annotations.Nullable;
 import dev.podium.core.declaration.Lookup;
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Keys;
+import dev.podium.events.Join;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.shuffle.Delta;
 import dev.podium.job.shuffle.LookedUpRow;
+import dev.podium.kafka.hidden.HiddenLists;
 import dev.podium.kafka.hidden.Notice;
 import java.util.List;
-import dev.podium.events.Join;
-import dev.podium.job.shuffle.Delta;
 import java.util.stream.IntStream;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.layout.CatalogEntry;
-import dev.podium.job.codec.Bytes;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the erased values in what the lookup stage has for one join. It is made anew when a field gets its first. */
 public final class LookupErasure {
     private final Feed consumer;
@@ -25,14 +27,21 @@ public final class LookupErasure {
     public LookupErasure(Feed consumer, CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
         Lookup lookup = requireNonNull(consumer.table().lookup(consumer.aggregation()));
         this.consumer = consumer;
-        this.names = Join.ownNames(consumer.aggregation(), lookup).stream().map(field -> new HashUnion(List.of(lists.erased(consumer.table().fullName(), field)))).toList();
-        this.columns = lookup.fields(consumer.aggregation()).stream().map(field -> new HashUnion(List.of(lists.erased(lookup.table(), lookup.column(field))))).toList();
+        this.names = Join.ownNames(consumer.aggregation(), lookup).stream()
+                .map(field ->
+                        new HashUnion(List.of(lists.erased(consumer.table().fullName(), field))))
+                .toList();
+        this.columns = lookup.fields(consumer.aggregation()).stream()
+                .map(field -> new HashUnion(List.of(lists.erased(lookup.table(), lookup.column(field)))))
+                .toList();
         this.rows = ErasedRowFilter.of(entry, feeds, lists);
     }
 
     /** Takes a notice that has added to a list which had others already. */
     public void follow(Notice change) {
-        if (rows != null && change.table().equals(consumer.table().fullName()) && change.field().equals(consumer.aggregation().group().distinct())) {
+        if (rows != null
+                && change.table().equals(consumer.table().fullName())
+                && change.field().equals(consumer.aggregation().group().distinct())) {
             rows.barOperand(change.hash());
         }
     }
@@ -48,7 +57,10 @@ public final class LookupErasure {
 
     /** A row with an erased value is no row. */
     public LookedUpRow strip(LookedUpRow row) {
-        return LookedUpRow.of(row.pieces().stream().map(piece -> piece.values() != null && has(columns, piece.values()) ? new LookedUpRow.Piece(piece.from(), null) : piece));
+        return LookedUpRow.of(row.pieces().stream()
+                .map(piece -> piece.values() != null && has(columns, piece.values())
+                        ? new LookedUpRow.Piece(piece.from(), null)
+                        : piece));
     }
 
     private static boolean has(List<HashUnion> erased, List<String> values) {

@@ -54,7 +54,8 @@ final class RowFilters {
 
     private static void note(Map<List<String>, List<Integer>> indexes, Feed feed, @Nullable String field, int index) {
         if (field != null) {
-            indexes.computeIfAbsent(List.of(feed.table().fullName(), feed.table().origin(field)), first -> new ArrayList<>())
+            indexes.computeIfAbsent(
+                            List.of(feed.table().fullName(), feed.table().origin(field)), first -> new ArrayList<>())
                     .add(index);
         }
     }

@@ -1,10 +1,10 @@
 package dev.podium.job.erasure;
 
-import dev.podium.core.declaration.Table;
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.kafka.hidden.HiddenLists;
@@ -69,7 +69,10 @@ final class StaleRowFilter implements StaleRows.Censor {
 
     /** The wildcards count as they are, since the declarations may no longer have the table or the field. */
     private List<Set<String>> erased(String field) {
-        List<Set<String>> erased = lists(field, lists::erased); if (field.startsWith(Table.OTHER)) { erased.addAll(erased(field.substring(Table.OTHER.length()))); }
+        List<Set<String>> erased = lists(field, lists::erased);
+        if (field.startsWith(Table.OTHER)) {
+            erased.addAll(erased(field.substring(Table.OTHER.length())));
+        }
         for (String table : lists.stored().erased().keySet()) {
             Wildcard.parse(table)
                     .filter(wildcard ->

@@ -1,7 +1,5 @@
 package dev.podium.job.internals;
 
-import dev.podium.job.internals.Stage;
-
 /** Has a stage work in slices: one after the other while there is work, soon after any input, and seldom when all is quiet. */
 public final class Pulse {
     private static final long QUIET_MILLIS = 100;

@@ -1,10 +1,12 @@
 package dev.podium.job.lookups;
 
-import dev.podium.job.shuffle.OperandFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
-import dev.podium.job.codec.Bytes;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.podium.job.shuffle.OperandFormat;
+
 /**
  * What some events that look one row up have given: all those with the same names in one bucket.
  *
@@ -24,10 +26,12 @@ record HeldSum(boolean adjusts, long bucket, String names) {
         return out.size(adjusts ? 1 : 0).number(bucket).bytes(names.getBytes(UTF_8));
     }
 
-/** What would be the operand in a name, if its metric were {@code DISTINCT}. */
-static Bytes distinctIn(Bytes name) {
- Decoder in = new Decoder(name);
- in.size(); in.number(); in.part();
- return new Bytes(in.raw(Math.min(in.remaining(), OperandFormat.DISTINCT_BYTES)));
-}
+    /** What would be the operand in a name, if its metric were {@code DISTINCT}. */
+    static Bytes distinctIn(Bytes name) {
+        Decoder in = new Decoder(name);
+        in.size();
+        in.number();
+        in.part();
+        return new Bytes(in.raw(Math.min(in.remaining(), OperandFormat.DISTINCT_BYTES)));
+    }
 }

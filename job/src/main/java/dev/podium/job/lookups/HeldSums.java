@@ -1,25 +1,27 @@
 package dev.podium.job.lookups;
 
-import java.io.IOException;
-import dev.podium.job.rows.store.RowTable;
-import dev.podium.job.rows.store.AgendaEntries;
-import java.util.List;
-import dev.podium.job.rows.store.CachedKey;
-import dev.podium.core.window.Span;
-import dev.podium.job.shuffle.RowAddress;
-import dev.podium.job.codec.Encoder;
-import dev.podium.job.rows.store.RowState;
-import dev.podium.job.erasure.LookupErasure;
-import dev.podium.job.codec.Bytes;
-import dev.podium.job.shuffle.Delta;
-import dev.podium.job.codec.Decoder;
-import dev.podium.job.rows.store.Generation;
-import dev.podium.job.shuffle.RowInput;
-import dev.podium.job.shuffle.LookedUpRow;
-import dev.podium.job.rows.store.StateScan;
-import java.util.Objects;
-import dev.podium.job.rows.store.RowSlot;
 import static java.util.Objects.requireNonNull;
+
+import dev.podium.core.window.Span;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.erasure.LookupErasure;
+import dev.podium.job.rows.store.AgendaEntries;
+import dev.podium.job.rows.store.CachedKey;
+import dev.podium.job.rows.store.Generation;
+import dev.podium.job.rows.store.RowSlot;
+import dev.podium.job.rows.store.RowState;
+import dev.podium.job.rows.store.RowTable;
+import dev.podium.job.rows.store.StateScan;
+import dev.podium.job.shuffle.Delta;
+import dev.podium.job.shuffle.LookedUpRow;
+import dev.podium.job.shuffle.RowAddress;
+import dev.podium.job.shuffle.RowInput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * The state of the lookup stage. Each key has one looked-up row, and the deltas that name it, summed by the rest of their address and their
  * bucket. A delta goes on at once, to where the row puts it. A change of the row sends each sum negated to its old address and again to its new
@@ -68,7 +70,9 @@ final class HeldSums implements StateScan.Visitor {
         HeldSum sum = join.sumOf(add);
         LookupErasure erasure = join.erasure;
         long leaves = join.leaves(sum.bucket());
-        if (leaves <= now || add.delta().isZero() || (erasure != null && erasure.bars(sum.names(), add.delta().operand()))) {
+        if (leaves <= now
+                || add.delta().isZero()
+                || (erasure != null && erasure.bars(sum.names(), add.delta().operand()))) {
             return;
         }
         Delta delta = erasure == null ? add.delta() : erasure.strip(add.delta());
@@ -84,7 +88,8 @@ final class HeldSums implements StateScan.Visitor {
         int side = stored.size();
         Delta before = Delta.read(stored);
         Delta after = join.plus(before, delta);
-        if (Objects.equals(before.candidate(), after.candidate()) && Objects.equals(before.operand(), after.operand())) {
+        if (Objects.equals(before.candidate(), after.candidate())
+                && Objects.equals(before.operand(), after.operand())) {
             join.send(sum, delta.with(after.candidate()).withOperand(after.operand()), move.on(side));
         } else {
             // The rows stage counts all events of a sum as its best, so that a move takes back just what was given.
@@ -197,7 +202,8 @@ final class HeldSums implements StateScan.Visitor {
         Decoder entry = new Decoder(entries.key(number));
         JoinPlan join = joins.get(entries.generation.index()).get(RowAddress.shardOf(new Bytes(entry.bytes())));
         Bytes name = new Bytes(entry.rest());
-        return !name.equals(RowMove.NAME) && requireNonNull(join.erasure).bars(HeldSum.named(name).names(), HeldSum.distinctIn(name));
+        return !name.equals(RowMove.NAME)
+                && requireNonNull(join.erasure).bars(HeldSum.named(name).names(), HeldSum.distinctIn(name));
     }
 
     /** Takes the erased values out of a block. */
@@ -232,7 +238,6 @@ final class HeldSums implements StateScan.Visitor {
         return RowMove.read(rows.find(cached, RowMove.NAME).value());
     }
 
-    
     private void store(CachedKey cached, RowMove move) throws IOException {
         RowSlot slot = rows.find(cached, RowMove.NAME);
         if (move.isNothing()) {
@@ -249,7 +254,11 @@ final class HeldSums implements StateScan.Visitor {
 
     private void plan(CachedKey cached, Bytes name, long due, int times) {
         if (due != Span.NEVER) {
-            state.agenda.add(cached.generation, due, encoder.bytes(cached.key.array()).raw(name.array()).take(), encoder.number(times).take());
+            state.agenda.add(
+                    cached.generation,
+                    due,
+                    encoder.bytes(cached.key.array()).raw(name.array()).take(),
+                    encoder.number(times).take());
         }
     }
 }

@@ -1,37 +1,39 @@
 package dev.podium.job.lookups;
 
-import dev.podium.core.window.Window;
-import dev.podium.events.Join;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.declaration.Aggregation;
-import java.util.List;
-import dev.podium.core.window.Span;
-import dev.podium.core.declaration.Group;
-import dev.podium.core.layout.Routing;
 import dev.podium.core.declaration.BucketField;
-import dev.podium.job.plan.Plan;
-import dev.podium.job.shuffle.DeltaBatcher;
-import dev.podium.job.shuffle.RowAddress;
-import dev.podium.job.codec.Encoder;
-import dev.podium.core.layout.Keys;
-import dev.podium.job.erasure.LookupErasure;
-import dev.podium.job.codec.Bytes;
-import dev.podium.events.FanOut;
 import dev.podium.core.declaration.Feed;
-import dev.podium.job.plan.WindowSchedule;
-import java.util.Map;
-import dev.podium.job.shuffle.Delta;
+import dev.podium.core.declaration.Group;
+import dev.podium.core.layout.Cell;
+import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Routing;
+import dev.podium.core.window.Span;
+import dev.podium.core.window.Window;
 import dev.podium.events.Edge;
+import dev.podium.events.FanOut;
+import dev.podium.events.Join;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
-import org.jspecify.annotations.Nullable;
-import dev.podium.job.shuffle.RowInput;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.erasure.LookupErasure;
+import dev.podium.job.plan.Plan;
+import dev.podium.job.plan.WindowSchedule;
+import dev.podium.job.shuffle.Candidate;
+import dev.podium.job.shuffle.Delta;
+import dev.podium.job.shuffle.DeltaBatcher;
 import dev.podium.job.shuffle.DeltaCombiner;
 import dev.podium.job.shuffle.LookedUpRow;
-import dev.podium.core.layout.Cell;
-import dev.podium.job.shuffle.Candidate;
-import dev.podium.core.layout.Counts;
+import dev.podium.job.shuffle.RowAddress;
+import dev.podium.job.shuffle.RowInput;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** How the deltas of one group with a lookup are held, and where they go. Not thread-safe. */
 final class JoinPlan {
     final Plan plan;
@@ -43,7 +45,7 @@ final class JoinPlan {
 
     private final Aggregation declared;
     private final Join join;
-    
+
     private final boolean timed;
     private final WindowSchedule schedule;
     private final boolean retracts;
@@ -51,7 +53,7 @@ final class JoinPlan {
     private final DeltaBatcher batches;
     private final DeltaCombiner combiner;
     private final Encoder encoder = new Encoder();
-    
+
     private long found;
     private long missed;
     private @Nullable String tried;
@@ -61,11 +63,16 @@ final class JoinPlan {
         this.plan = plan;
         this.consumer = consumer;
         this.declared = plan.declared();
-        this.join = requireNonNull(new FanOut(consumer.table()).join(consumer.table().aggregations().indexOf(consumer.aggregation())));
-        
+        this.join = requireNonNull(new FanOut(consumer.table())
+                .join(consumer.table().aggregations().indexOf(consumer.aggregation())));
+
         this.timed = plan.window() != null || declared.periods() != null || declared.cells() != null;
-// A window with no conditions still cuts time into buckets.
-this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(requireNonNull(bucket).buckets(), List.of()) : plan.window(), plan.refresh());
+        // A window with no conditions still cuts time into buckets.
+        this.schedule = new WindowSchedule(
+                timed && plan.window() == null
+                        ? new Window(requireNonNull(bucket).buckets(), List.of())
+                        : plan.window(),
+                plan.refresh());
         this.retracts = consumer.table().schema().hasIdentity();
         this.adjusts = declared.cells() != null && declared.closing() != null;
         this.batches = batches;
@@ -73,9 +80,10 @@ this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(r
     }
 
     HeldSum sumOf(RowInput.Add add) {
-        
+
         Decoder row = new Decoder(add.row());
-        return new HeldSum(row.size() == 1, timed ? schedule.place(add.time()).start() : 0, new String(row.rest(), UTF_8));
+        return new HeldSum(
+                row.size() == 1, timed ? schedule.place(add.time()).start() : 0, new String(row.rest(), UTF_8));
     }
 
     /**
@@ -89,7 +97,10 @@ this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(r
         if (operand != null && (retracts || plan.metric() == Group.Type.DISTINCT)) {
             encoder.raw(operand.array());
         }
-        return (candidate != null && (retracts || candidate.addsNothing()) ? encoder.raw(candidate.stamp().array()) : encoder).take();
+        return (candidate != null && (retracts || candidate.addsNothing())
+                        ? encoder.raw(candidate.stamp().array())
+                        : encoder)
+                .take();
     }
 
     /** Under {@code MAX} and {@code MIN} the properties are those of the oldest event that holds the metric. */
@@ -99,7 +110,14 @@ this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(r
             return sum;
         }
         int order = requireNonNull(one.operand()).compareTo(requireNonNull(other.operand()));
-        return sum.with((order < 0 || (order == 0 && requireNonNull(one.candidate()).compareStamp(requireNonNull(other.candidate())) >= 0) ? one : other).candidate());
+        return sum.with((order < 0
+                                || (order == 0
+                                        && requireNonNull(one.candidate())
+                                                        .compareStamp(requireNonNull(other.candidate()))
+                                                >= 0)
+                        ? one
+                        : other)
+                .candidate());
     }
 
     /** From when on a bucket counts no more; {@link Span#NEVER} if it always may. */
@@ -135,7 +153,8 @@ this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(r
     }
 
     void move(HeldSum sum, Delta delta, LookedUpRow from, LookedUpRow to) {
-        if (!Objects.equals(from.at(sum.bucket()), to.at(sum.bucket())) || (adjusts && !Objects.equals(from.present(), to.present()))) {
+        if (!Objects.equals(from.at(sum.bucket()), to.at(sum.bucket()))
+                || (adjusts && !Objects.equals(from.present(), to.present()))) {
             send(sum, delta.negated(true), from);
             send(sum, delta, to);
         }
@@ -146,10 +165,25 @@ this.schedule = new WindowSchedule(timed && plan.window() == null ? new Window(r
         if (joined == null) {
             return;
         }
-        RowAddress address = RowAddress.of(encoder, plan.tag(), declared.shards(), joined.entity(), joined.splits(), adjusting ? Cell.adjustments(joined.member()) : joined.member());
+        RowAddress address = RowAddress.of(
+                encoder,
+                plan.tag(),
+                declared.shards(),
+                joined.entity(),
+                joined.splits(),
+                adjusting ? Cell.adjustments(joined.member()) : joined.member());
         Candidate own = delta.candidate();
-        batches.send(new RowInput.Add(address.key(), address.row(), declared.group().bucket() == null ? Edge.NO_TIME : sum.bucket(),
-                        own == null ? delta : delta.with(own.joined(joined.properties(), joined.propertiesWith(new String(own.properties(), UTF_8))))), combiner);
+        batches.send(
+                new RowInput.Add(
+                        address.key(),
+                        address.row(),
+                        declared.group().bucket() == null ? Edge.NO_TIME : sum.bucket(),
+                        own == null
+                                ? delta
+                                : delta.with(own.joined(
+                                        joined.properties(),
+                                        joined.propertiesWith(new String(own.properties(), UTF_8))))),
+                combiner);
     }
 
     void noteTried(String identity) {

@@ -1,29 +1,38 @@
 package dev.podium.job.lookups;
 
-import org.apache.flink.runtime.state.StateInitializationContext;
+import static java.util.stream.Collectors.toSet;
+
+import dev.podium.core.layout.CatalogEntry;
+import dev.podium.core.layout.Counts;
+import dev.podium.job.erasure.HiddenState;
+import dev.podium.job.erasure.LookupErasure;
+import dev.podium.job.erasure.StateCleaning;
+import dev.podium.job.internals.CacheSize;
+import dev.podium.job.internals.EarlyFlush;
+import dev.podium.job.internals.Pulse;
 import dev.podium.job.internals.Stage;
 import dev.podium.job.manifest.Manifest;
-import java.io.IOException;
-import dev.podium.job.internals.Pulse;
-import java.util.List;
-import dev.podium.job.progress.SubtaskReport;
-import dev.podium.job.erasure.HiddenState;
-import dev.podium.job.plan.Plan;
-import dev.podium.job.shuffle.DeltaBatcher;
-import dev.podium.job.internals.CacheSize;
-import dev.podium.job.rows.store.RowState;
-import dev.podium.job.internals.EarlyFlush;
-import dev.podium.job.plan.Run;
 import dev.podium.job.manifest.ManifestExchange;
-import org.apache.flink.runtime.state.StateSnapshotContext;
-import dev.podium.job.shuffle.HeldDeltas;
-import dev.podium.job.source.HiddenInput;
-import dev.podium.job.shuffle.RowInput;
+import dev.podium.job.plan.Plan;
+import dev.podium.job.plan.Run;
+import dev.podium.job.progress.SubtaskReport;
+import dev.podium.job.rows.store.RowState;
 import dev.podium.job.rows.store.StateScan;
-import dev.podium.core.layout.Counts;
+import dev.podium.job.shuffle.DeltaBatcher;
+import dev.podium.job.shuffle.HeldDeltas;
+import dev.podium.job.shuffle.RowInput;
+import dev.podium.job.source.HiddenInput;
+import dev.podium.kafka.hidden.HiddenLists;
+import dev.podium.kafka.hidden.Notice;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+
 /** Runs {@link HeldSums} in a Flink task. Moves, expiry and erasing happen in a {@link Pulse}'s slices, and {@code asOf} waits for the moves. */
 @SuppressWarnings("NullAway.Init") // Flink sets an operator up through initializeState and open.
-public final class LookupOperator extends Stage<RowInput, RowInput> implements HeldDeltas.Target {
+public final class LookupOperator extends Stage<RowInput, RowInput> implements HeldDeltas.Target, StateCleaning.Owner {
     private static final long serialVersionUID = 1L;
 
     private static final int LIVE_SLICE = 512;
@@ -38,7 +47,8 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
     private transient DeltaBatcher batches;
     private transient HeldDeltas held;
     private transient HeldSums sums;
-    private transient LookupCleaning cleaning;
+    private transient StateCleaning cleaning;
+    private transient List<CatalogEntry> catalog;
     private transient EarlyFlush earlyFlush;
     private transient Pulse pulse;
     private transient boolean backlog;
@@ -56,12 +66,24 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
         List<Plan> plans = Plan.of(run.declarations(), run.clock());
         long heapBytes = CacheSize.bytes(context()) / 2;
         batches = new DeltaBatcher(this::emit, keyGroups(), keyGroups().keysOfSubtasks(parallelismsDownstream()));
-        List<List<JoinPlan>> byPlan = plans.stream().map(plan -> plan.joins().stream().map(feed -> new JoinPlan(plan, feed, batches)).toList()).toList();
+        List<List<JoinPlan>> byPlan = plans.stream()
+                .map(plan -> plan.joins().stream()
+                        .map(feed -> new JoinPlan(plan, feed, batches))
+                        .toList())
+                .toList();
         joins = byPlan.stream().flatMap(List::stream).toList();
-        state = new RowState(keyedState(), keyGroups(), manifest.generations(plans), HeldSums::addUp, heapBytes / 5 * 4);
+        state = new RowState(
+                keyedState(), keyGroups(), manifest.generations(plans), HeldSums::addUp, heapBytes / 5 * 4);
         held = new HeldDeltas(keyGroups(), heapBytes / 5, this);
         sums = new HeldSums(state, byPlan, manifest.now());
-        cleaning = new LookupCleaning(context, new HiddenState(context, hidden, run.declarations().tables()), manifest, manifest.catalog(run), joins, () -> new StateScan(state, List.of(StateScan.Part.values()), sums));
+        catalog = manifest.catalog(run);
+        cleaning = new StateCleaning(
+                context,
+                new HiddenState(context, hidden, run.declarations().tables()),
+                joins.stream()
+                        .map(join -> manifest.generation(join.plan.declared()))
+                        .collect(toSet()),
+                this);
         earlyFlush = new EarlyFlush(this, state::writeBackAll);
     }
 
@@ -94,7 +116,7 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
         } else if (input instanceof RowInput.Tick tick) {
             sums.advanceTo(tick.time());
         } else if (input instanceof RowInput.HiddenNotice heard) {
-            cleaning.hear(heard);
+            cleaning.hear(heard.offset(), heard.notice());
         }
         state.trim();
     }
@@ -112,10 +134,26 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
         }
     }
 
+    @Override
+    public void readLists(HiddenLists lists) {
+        joins.forEach(join -> join.erasure =
+                new LookupErasure(join.consumer, catalog.get(join.plan.index()), join.plan.feeds(), lists));
+    }
+
+    @Override
+    public void follow(Notice change) {
+        joins.stream().flatMap(join -> Stream.ofNullable(join.erasure)).forEach(erasure -> erasure.follow(change));
+    }
+
+    @Override
+    public StateScan beginPass() throws IOException {
+        return new StateScan(state, List.of(StateScan.Part.values()), sums);
+    }
+
     /** Does a slice of each kind of work. Returns whether more is ready to be done. */
     private boolean work() throws Exception {
         if (run.clock().followsSystem()) {
-            sums.advanceTo(wallTime());
+            sums.advanceTo(run.clock().wallTime(wallTime()));
         }
         int slice = backlog ? BACKLOG_SLICE : LIVE_SLICE;
         boolean cleans = cleaning.step(slice);
@@ -154,7 +192,12 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
         work();
         batches.flush();
         state.writeBackAll();
-        emit(SubtaskReport.OUTPUT, SubtaskReport.of("lookups " + task().getIndexOfThisSubtask(), cleaning.unfinished(moving), joins.stream().map(JoinPlan::routing).reduce(Counts.NONE, Counts::plus)));
+        emit(
+                SubtaskReport.OUTPUT,
+                SubtaskReport.of(
+                        "lookups " + task().getIndexOfThisSubtask(),
+                        cleaning.unfinished(moving),
+                        joins.stream().map(JoinPlan::routing).reduce(Counts.NONE, Counts::plus)));
     }
 
     @Override

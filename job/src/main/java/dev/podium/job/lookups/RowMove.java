@@ -1,10 +1,11 @@
 package dev.podium.job.lookups;
 
-import org.jspecify.annotations.Nullable;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.shuffle.LookedUpRow;
-import dev.podium.job.codec.Decoder;
-import dev.podium.job.codec.Bytes;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A looked-up row, and how far what is held for it has followed it. Each sum knows its side: those on {@code side} count by {@code target},
  * and the others still by {@code origin}.
@@ -28,7 +29,9 @@ record RowMove(int side, LookedUpRow target, @Nullable LookedUpRow origin, Looke
         }
         int side = in.size();
         LookedUpRow target = LookedUpRow.read(in);
-        return in.isAtEnd() ? new RowMove(side, target, null, target, 0) : new RowMove(side, target, LookedUpRow.read(in), LookedUpRow.read(in), in.size());
+        return in.isAtEnd()
+                ? new RowMove(side, target, null, target, 0)
+                : new RowMove(side, target, LookedUpRow.read(in), LookedUpRow.read(in), in.size());
     }
 
     Encoder write(Encoder out) {
@@ -47,15 +50,24 @@ record RowMove(int side, LookedUpRow target, @Nullable LookedUpRow origin, Looke
 
     /** A move begins at once, or after the one that is under way. */
     RowMove toward(LookedUpRow row) {
-        return origin != null ? new RowMove(side, target, origin, row, nextBlock) : row.equals(target) ? this : new RowMove(1 - side, row, target, row, 0);
+        return origin != null
+                ? new RowMove(side, target, origin, row, nextBlock)
+                : row.equals(target) ? this : new RowMove(1 - side, row, target, row, 0);
     }
 
     /** After one more of so many blocks has moved. */
     RowMove stepped(int blocks) {
-        return nextBlock + 1 < blocks ? new RowMove(side, target, origin, latest, nextBlock + 1) : ended().toward(latest); }
+        return nextBlock + 1 < blocks
+                ? new RowMove(side, target, origin, latest, nextBlock + 1)
+                : ended().toward(latest);
+    }
 
-/** No row is stored as nothing, which is on side 0. A move from no row to none brings its sums there, and sends nothing. */
-private RowMove ended() { return side == 1 && target.pieces().isEmpty() && latest.equals(target) ? new RowMove(0, target, target, target, 0) : new RowMove(side, target, null, target, 0); }
+    /** No row is stored as nothing, which is on side 0. A move from no row to none brings its sums there, and sends nothing. */
+    private RowMove ended() {
+        return side == 1 && target.pieces().isEmpty() && latest.equals(target)
+                ? new RowMove(0, target, target, target, 0)
+                : new RowMove(side, target, null, target, 0);
+    }
 
     boolean isNothing() {
         return origin == null && target.pieces().isEmpty();

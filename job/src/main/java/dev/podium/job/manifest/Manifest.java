@@ -1,8 +1,5 @@
 package dev.podium.job.manifest;
 
-import dev.podium.job.plan.Plan;
-import dev.podium.job.rows.store.Generations;
-import dev.podium.job.rows.store.Generation;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
@@ -14,7 +11,10 @@ import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.codec.StateSerializer;
+import dev.podium.job.plan.Plan;
 import dev.podium.job.plan.Run;
+import dev.podium.job.rows.store.Generation;
+import dev.podium.job.rows.store.Generations;
 import dev.podium.job.source.Rewind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -160,9 +160,13 @@ public record Manifest(
         return requireNonNull(aggregations.get(Keys.field(aggregation.id()))).generation;
     }
 
-    public Generations generations(List<Plan> plans) { return new Generations(plans.stream().map(plan -> new Generation(plan.index(), plan.tag(), generation(plan.declared()))).toList()); }
+    public Generations generations(List<Plan> plans) {
+        return new Generations(plans.stream()
+                .map(plan -> new Generation(plan.index(), plan.tag(), generation(plan.declared())))
+                .toList());
+    }
 
-/** Whether the backfill has yet to give an aggregation the past of a table. */
+    /** Whether the backfill has yet to give an aggregation the past of a table. */
     public boolean isFilling(Table table, Aggregation aggregation) {
         Entry entry = aggregations.get(key(table, aggregation));
         return backfill != null

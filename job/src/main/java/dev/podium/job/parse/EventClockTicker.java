@@ -26,7 +26,8 @@ final class EventClockTicker {
     void tick() {
         if (due) {
             due = false;
-            broadcaster.toRows(key -> new RowInput.Tick(key, latestTime)); broadcaster.toLookups(key -> new RowInput.Tick(key, latestTime));
+            broadcaster.toRows(key -> new RowInput.Tick(key, latestTime));
+            broadcaster.toLookups(key -> new RowInput.Tick(key, latestTime));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.podium.job.parse;
 
-import dev.podium.job.shuffle.DeltaOutputs;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -22,7 +21,7 @@ import dev.podium.job.manifest.Manifest;
 import dev.podium.job.plan.Clock;
 import dev.podium.job.plan.Plan;
 import dev.podium.job.shuffle.Arrival;
-import dev.podium.job.shuffle.DeltaBatcher;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.job.shuffle.DeltaRouter;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.Message;
@@ -89,7 +88,7 @@ final class EventOutput implements BackfillFeed.Target {
     public boolean fromBackfill(Message message, Event event, Arrival arrival) throws RejectedEvent {
         long reached = message.file() != null || !clock.closes()
                 ? Closing.ON_TIME
-                : Closing.arrival(arrival.timestamp(), message.timestamp(), output.wallTime());
+                : Closing.arrival(arrival.timestamp(), message.timestamp(), clock.wallTime(output.wallTime()));
         boolean offered = dispatcher(event).fromBackfill(message, event, arrival, reached);
         if (offered) {
             observe(event);
@@ -100,6 +99,9 @@ final class EventOutput implements BackfillFeed.Target {
     /** The parser is null for a record of Podium's own topics. All go under one key, which keeps their order. */
     @Override
     public void setAside(Message message, RejectedEvent why, @Nullable EventParser parser) {
+        if (parser != null && why.tables().isEmpty()) {
+            why.of(parser.tables());
+        }
         boolean binary = binaryTopics.contains(message.topic()) && message.file() == null;
         output.emit(new RowInput.SetAside(
                 broadcaster.firstKey(),

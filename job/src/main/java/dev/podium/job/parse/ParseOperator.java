@@ -1,6 +1,5 @@
 package dev.podium.job.parse;
 
-import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Counts;
@@ -20,7 +19,7 @@ import dev.podium.job.plan.Clock;
 import dev.podium.job.plan.Run;
 import dev.podium.job.progress.SubtaskReport;
 import dev.podium.job.shuffle.Arrival;
-import dev.podium.job.shuffle.DeltaBatcher;
+import dev.podium.job.shuffle.DeltaOutputs;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.FileInput;
 import dev.podium.job.source.HiddenInput;
@@ -56,6 +55,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     private final Schemas schemas;
     private final HiddenInput hidden;
     private final Clock clock;
+    private final boolean hasFeed;
     private final @Nullable TopicPast past;
     private final InputOffsets.@Nullable Opener offsets;
     private final ManifestExchange manifests;
@@ -81,6 +81,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         this.offsets = input.backlog().orElse(null);
         this.past = input.past().orElse(null);
         this.hidden = hidden;
+        this.hasFeed = input.moves().isPresent() && declarations.hasFeed();
         this.manifests = manifests;
     }
 
@@ -103,7 +104,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         counters = new MessageCounters(metrics(), declarations, manifest);
         KeyGroups keyGroups = keyGroups();
         List<Bytes> keys = keyGroups.keysOfSubtasks(parallelismsDownstream());
-        broadcaster = new Broadcaster(this, keys, declarations);
+        broadcaster = new Broadcaster(this, keys, declarations, hasFeed);
         ticker = new EventClockTicker(broadcaster);
         batches = new DeltaOutputs(this, keyGroups, keys);
         eventOutput = new EventOutput(

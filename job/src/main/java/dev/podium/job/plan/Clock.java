@@ -29,8 +29,19 @@ public final class Clock implements Serializable {
     private final long start;
     private final long horizon;
     private final boolean exact;
+    private final Shift shift;
+
+    /** Gives the time that a wall clock shows at a system time. It never goes back. */
+    public interface Shift extends Serializable {
+        long of(long systemTime);
+    }
 
     private Clock(Source source, long start, long horizon, boolean exact) {
+        this(source, start, horizon, exact, systemTime -> systemTime);
+    }
+
+    private Clock(Source source, long start, long horizon, boolean exact, Shift shift) {
+        this.shift = shift;
         this.source = source;
         this.start = start;
         this.horizon = horizon;
@@ -42,6 +53,16 @@ public final class Clock implements Serializable {
         return now == null
                 ? new Clock(Source.EVENTS, Long.MIN_VALUE, System.currentTimeMillis(), true)
                 : new Clock(Source.FIXED, now.toEpochMilli(), NONE, true);
+    }
+
+    /** For tests: a wall clock that they can set forward. */
+    public static Clock shifted(Shift shift) {
+        return new Clock(Source.SYSTEM, Long.MIN_VALUE, NONE, false, shift);
+    }
+
+    /** What the wall clock shows at a system time. */
+    public long wallTime(long systemTime) {
+        return shift.of(systemTime);
     }
 
     public boolean followsSystem() {
@@ -58,8 +79,8 @@ public final class Clock implements Serializable {
     }
 
     /** An instant that {@code now} has passed in every task, if that can be told from one task's system time. */
-    public long surelyPassed(long wallTime) {
-        return followsSystem() ? wallTime - MOST_SKEW_MILLIS : Long.MIN_VALUE;
+    public long surelyPassed(long systemTime) {
+        return followsSystem() ? wallTime(systemTime) - MOST_SKEW_MILLIS : Long.MIN_VALUE;
     }
 
     /** Where it follows events, no time after this moves it. One mistyped year would else empty every window. */

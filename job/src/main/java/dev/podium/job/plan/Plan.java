@@ -1,7 +1,5 @@
 package dev.podium.job.plan;
 
-import java.util.Comparator;
-import dev.podium.core.declaration.Meaning;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.podium.core.declaration.Aggregation;
@@ -9,11 +7,13 @@ import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Group;
+import dev.podium.core.declaration.Meaning;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
 import dev.podium.sink.link.Refusal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,12 +75,20 @@ public record Plan(int index, long tag, List<Feed> feeds, Refresh refresh) {
     }
 
     /** Whether edges can be edited, cancelled or moved by a lookup. */
-public boolean retracts() { return feeds.stream().anyMatch(feed -> feed.table().schema().hasIdentity() || feed.table().lookup(feed.aggregation()) != null); }
+    public boolean retracts() {
+        return feeds.stream()
+                .anyMatch(feed ->
+                        feed.table().schema().hasIdentity() || feed.table().lookup(feed.aggregation()) != null);
+    }
 
-/** Its feeds that have a lookup. State knows each by its place here, which does not depend on the order of the declarations. */
-public List<Feed> joins() {
- return feeds.stream().filter(feed -> feed.table().lookup(feed.aggregation()) != null).sorted(Comparator.comparing(feed -> feed.table().fullName() + Meaning.upTo(Long.MIN_VALUE, Meaning.of(feed.table(), feed.aggregation())))).toList();
-}
+    /** Its feeds that have a lookup. State knows each by its place here, which does not depend on the order of the declarations. */
+    public List<Feed> joins() {
+        return feeds.stream()
+                .filter(feed -> feed.table().lookup(feed.aggregation()) != null)
+                .sorted(Comparator.comparing(feed -> feed.table().fullName()
+                        + Meaning.upTo(Long.MIN_VALUE, Meaning.of(feed.table(), feed.aggregation()))))
+                .toList();
+    }
 
     /** Whether a newer edge can stop counting before an older one. */
     public boolean edgesGoInAnyOrder() {

@@ -51,7 +51,8 @@ final class ProgressPublisher implements AutoCloseable {
     private volatile @Nullable CheckpointSummary last;
     private volatile @Nullable Progress published;
     private volatile @Nullable CheckpointSummary recorded;
-    private long highestAsOf = Long.MIN_VALUE; private List<String> filling = List.of();
+    private long highestAsOf = Long.MIN_VALUE;
+    private List<String> filling = List.of();
     private long closedThrough = Long.MIN_VALUE;
 
     ProgressPublisher(
@@ -179,8 +180,9 @@ final class ProgressPublisher implements AutoCloseable {
             closedThrough = Math.max(closedThrough, Math.min(closed, asOf));
         }
         // The rows that a backfill has given a lookup may still be on their way.
-List<String> unpublished = covered.isHiding() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
-filling = unpublished;
+        List<String> unpublished =
+                covered.isHiding() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
+        filling = unpublished;
         int erasing = covered.erasing() + (standing == null ? 0 : standing.erasures());
         Progress progress = new Progress(
                 Keys.FORMAT,
@@ -229,7 +231,7 @@ filling = unpublished;
             return standing.explained() ? clock : null;
         }
         Long readTo = standing.readTo();
-        return readTo == null ? null : Math.min(clock, readTo);
+        return readTo == null ? null : Math.min(clock, run.clock().wallTime(readTo));
     }
 
     /** How long input had waited at the checkpoint, or else how late the next checkpoint is. */

@@ -1,9 +1,9 @@
 package dev.podium.job.progress;
 
+import dev.podium.core.Text;
+import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.Routing;
-import dev.podium.core.declaration.Aggregation;
-import dev.podium.core.Text;
 import dev.podium.formats.schemas.Schemas;
 import dev.podium.job.plan.Run;
 import dev.podium.job.source.InputOffsets;
@@ -29,7 +29,8 @@ final class Warnings {
     /** A healthy job never goes this long without a checkpoint, and so asks a schema registry only for schemas. */
     private static final Duration STUCK = Duration.ofSeconds(25);
 
-    private final Declarations declarations; private final boolean live;
+    private final Declarations declarations;
+    private final boolean live;
 
     private final boolean wallClock;
 
@@ -40,7 +41,8 @@ final class Warnings {
 
     /** A job is live if it follows Kafka. Files may be ranked as of any time. */
     Warnings(Run run, InputOffsets.@Nullable Opener backlog) {
-        this.declarations = run.declarations(); this.live = backlog != null;
+        this.declarations = run.declarations();
+        this.live = backlog != null;
         this.schemas = backlog == null ? Schemas.NONE : backlog.schemas();
 
         this.wallClock = run.clock().followsSystem();
@@ -58,12 +60,20 @@ final class Warnings {
                             + " stale. Assign watermarks to them.");
         }
         clockAhead(covered).ifPresent(warning -> byKind.put("clock", warning));
-for (Aggregation aggregation : declarations.aggregations()) {
- Routing seen = covered.counts().routingOf(aggregation.id());
- if (seen.found() == 0 && seen.missed() > 0) {
-  byKind.put("lookup of " + aggregation.id(), "No event of the " + aggregation.id() + " has found the row that it looks up" + (seen.tried() == null ? "" : seen.tried().isEmpty() ? "; some lack the fields in by" : "; one tried " + Text.quoted(seen.tried())) + ". See that the other table has rows, and that by holds their identity as they spell it.");
- }
-}
+        for (Aggregation aggregation : declarations.aggregations()) {
+            Routing seen = covered.counts().routingOf(aggregation.id());
+            if (seen.found() == 0 && seen.missed() > 0) {
+                byKind.put(
+                        "lookup of " + aggregation.id(),
+                        "No event of the " + aggregation.id() + " has found the row that it looks up"
+                                + (seen.tried() == null
+                                        ? ""
+                                        : seen.tried().isEmpty()
+                                                ? "; some lack the fields in by"
+                                                : "; one tried " + Text.quoted(seen.tried()))
+                                + ". See that the other table has rows, and that by holds their identity as they spell it.");
+            }
+        }
 
         // A job on files says these in its summary.
         if (live) {

@@ -1,7 +1,5 @@
 package dev.podium.job.rows;
 
-import dev.podium.job.shuffle.HeldDeltas;
-import dev.podium.job.internals.Pulse;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Counts;
 import dev.podium.events.Edge;
@@ -13,6 +11,7 @@ import dev.podium.job.erasure.RowErasure;
 import dev.podium.job.internals.CacheSize;
 import dev.podium.job.internals.EarlyFlush;
 import dev.podium.job.internals.KeyedState;
+import dev.podium.job.internals.Pulse;
 import dev.podium.job.internals.Stage;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.manifest.ManifestExchange;
@@ -26,13 +25,14 @@ import dev.podium.job.rows.ledger.Ledger;
 import dev.podium.job.rows.ledger.RowOperands;
 import dev.podium.job.rows.publish.ChangeCollector;
 import dev.podium.job.rows.publish.FadingClock;
+import dev.podium.job.rows.publish.LeaderWatch;
 import dev.podium.job.rows.publish.Publication;
 import dev.podium.job.rows.publish.Resync;
 import dev.podium.job.rows.publish.ResyncScheduler;
 import dev.podium.job.rows.store.CachedKey;
-import dev.podium.job.rows.store.Generation;
-import dev.podium.job.rows.store.Generations;
 import dev.podium.job.rows.store.RowState;
+import dev.podium.job.shuffle.FeedInput;
+import dev.podium.job.shuffle.HeldDeltas;
 import dev.podium.job.shuffle.RowInput;
 import dev.podium.job.source.HiddenInput;
 import dev.podium.job.source.TopicPast;
@@ -70,6 +70,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     private final @Nullable TopicPast past;
     private final ManifestExchange manifests;
     private final HiddenInput hidden;
+    private final boolean hasFeed;
 
     private transient SharedState<Manifest> manifestState;
     private transient Manifest manifest;
@@ -81,17 +82,21 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     private transient Ledger ledger;
     private transient ResyncScheduler resyncs;
     private transient FadingClock fadingClock;
+    private transient LeaderWatch leaders;
     private transient RowErasure erasure;
     private transient BackfillEnd backfillEnd;
     private transient Pulse pulse;
     private transient EarlyFlush earlyFlush;
     private transient Mark sent;
     private transient Counter lateCorrections;
-    private transient boolean backlog; private transient boolean followsDeltas;
+    private transient boolean backlog;
+    private transient boolean followsDeltas;
 
     private transient long flushedAt;
 
-    public RowOperator(Run run, @Nullable TopicPast past, HiddenInput hidden, ManifestExchange manifests) {
+    public RowOperator(
+            Run run, @Nullable TopicPast past, HiddenInput hidden, boolean hasFeed, ManifestExchange manifests) {
+        this.hasFeed = hasFeed;
         this.run = run;
         this.past = past;
         this.hidden = hidden;
@@ -103,7 +108,8 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
         manifestState = new SharedState<>(context, "manifest", Manifest.class, ManifestMigration::upgrade);
         Manifest before = ManifestMigration.withFirstGaps(Manifest.merge(run, manifestState.restored()), run);
         hiddenState = new HiddenState(context, hidden, run.declarations().tables());
-        manifest = StartPlanner.agree(run, before, past, manifests, context(), wallTime())
+        manifest = StartPlanner.agree(
+                        run, before, past, manifests, context(), run.clock().wallTime(wallTime()))
                 .asFarAs(before);
         leases = new Leases(context, context());
     }
@@ -131,7 +137,17 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
         List<Publication> publications =
                 plans.stream().map(RowPlan::publication).toList();
         fadingClock = new FadingClock(publications, manifest.run(), task(), ledger::now, this::write);
-        ChangeCollector collector = new ChangeCollector(publications, state, fadingClock);
+        leaders = new LeaderWatch(
+                publications,
+                declared.stream()
+                        .map(plan -> hasFeed ? plan.declared().standings().announced() : 0)
+                        .toList(),
+                state,
+                ledger::now,
+                input -> emit(FeedInput.OUTPUT, input),
+                keyGroups().keysOfSubtasks(parallelismsDownstream()),
+                task());
+        ChangeCollector collector = new ChangeCollector(publications, state, leaders, fadingClock);
         // No row may reach the sink before a fence, and the resync of this start writes them all.
         new RowMigration(keyed, state).run(manifestState.restored());
         state.changes.sendTo(collector);
@@ -143,7 +159,8 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
                 (some, dropping) -> new Resync(state, collector, some, dropping, run.redis(), this::fail),
                 fadingClock);
         erasure = new RowErasure(hiddenState, run, state, ledger, publications, resyncs, this::write, this::fail);
-        backfillEnd = new BackfillEnd(); followsDeltas = !run.clock().isExact() || !run.declarations().hasLookups();
+        backfillEnd = new BackfillEnd();
+        followsDeltas = !run.clock().isExact() || !run.declarations().hasLookups();
         resyncs.restart();
 
         MetricGroup metrics = metrics();
@@ -188,7 +205,8 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     @Override
     public void add(RowInput.Add add) throws Exception {
         // A lookup gives the start of a bucket, which may lie before the horizon when its events do not.
-advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key(add.key());
+        advance(followsDeltas ? add.time() : Edge.NO_TIME);
+        CachedKey cached = state.key(add.key());
         ledger.add(cached, add);
         if (resyncs.isSealed(cached.generation, add.time())) {
             lateCorrections.inc(Math.max(1, Math.abs(add.delta().count())));
@@ -203,7 +221,7 @@ advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key
 
     private void advance(long eventTime) throws Exception {
         if (run.clock().followsSystem()) {
-            ledger.advanceTo(wallTime());
+            ledger.advanceTo(run.clock().wallTime(wallTime()));
         } else if (run.clock().followsEvents() && eventTime <= run.clock().horizon() && Edge.movesClock(eventTime)) {
             ledger.advanceTo(eventTime);
         }
@@ -232,7 +250,7 @@ advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key
             state.changes.drain();
             return true;
         }
-        return !refreshed || !erased;
+        return leaders.step(resyncs.progress(), slice) || !refreshed || !erased;
     }
 
     @Override
@@ -263,6 +281,7 @@ advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key
         held.applyAll();
         work();
         flush();
+        leaders.flush();
         state.writeBackAll();
         int subtask = task().getIndexOfThisSubtask();
         emit(SubtaskReport.OUTPUT, SubtaskReport.of("rows " + subtask, erasure.unfinished(), Counts.NONE));
@@ -276,6 +295,7 @@ advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key
         held.applyAll();
         fadingClock.tell();
         state.changes.drain();
+        leaders.flush(wallTime());
         flushNow();
         flushedAt = wallTime();
     }
@@ -292,6 +312,9 @@ advance(followsDeltas ? add.time() : Edge.NO_TIME); CachedKey cached = state.key
     public void close() throws Exception {
         if (erasure != null) {
             erasure.close();
+        }
+        if (leaders != null) {
+            leaders.close();
         }
         if (resyncs != null) {
             resyncs.close();

@@ -77,12 +77,17 @@ public record Candidate(Bytes bytes) {
     }
 
     /** With properties that it has from a looked-up row too. Those tell it from the same edge's candidate under another such row. */
-public Candidate joined(String lookedUp, String properties) {
- Decoder stamp = new Decoder(bytes);
- return new Candidate(new Encoder().raw(stamp.raw(3 * Long.BYTES)).fixed(31 * (int) stamp.fixed() + lookedUp.hashCode()).raw(properties.getBytes(UTF_8)).take()).addingNothing(addsNothing());
-}
+    public Candidate joined(String lookedUp, String properties) {
+        Decoder stamp = new Decoder(bytes);
+        return new Candidate(new Encoder()
+                        .raw(stamp.raw(3 * Long.BYTES))
+                        .fixed(31 * (int) stamp.fixed() + lookedUp.hashCode())
+                        .raw(properties.getBytes(UTF_8))
+                        .take())
+                .addingNothing(addsNothing());
+    }
 
-/** With the same stamp, by which it is still known as the same edge's. */
+    /** With the same stamp, by which it is still known as the same edge's. */
     public Candidate with(byte[] properties) {
         return new Candidate(new Encoder().raw(stamp().array()).raw(properties).take());
     }

@@ -1,16 +1,15 @@
 package dev.podium.job.shuffle;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
-import dev.podium.job.internals.Emitter;
 import dev.podium.job.internals.KeyGroups;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,10 +1,11 @@
 package dev.podium.job.shuffle;
 
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.internals.Emitter;
+import dev.podium.job.internals.KeyGroups;
 import java.util.List;
 import org.apache.flink.util.OutputTag;
-import dev.podium.job.internals.KeyGroups;
-import dev.podium.job.internals.Emitter;
-import dev.podium.job.codec.Bytes;
+
 /** Where a stage's deltas go: to the rows stage, or first to the lookup stage. */
 public final class DeltaOutputs {
     public static final OutputTag<RowInput> LOOKUPS = new OutputTag<>("lookups", RowInput.type());

@@ -1,10 +1,11 @@
 package dev.podium.job.shuffle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Routing;
@@ -24,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Makes and sends the deltas that one table's edges give one aggregation. Not thread-safe. */
 public final class DeltaRoute {
     /** One in so many identities goes along as text, for a warning to show. */
-private static final int TRIED_ONE_IN = 1024;
+    private static final int TRIED_ONE_IN = 1024;
 
-private final FanOut fanOut;
+    private final FanOut fanOut;
     private final int index;
     private final Aggregation declared;
     private final long tag;
@@ -34,12 +35,15 @@ private final FanOut fanOut;
     private final DeltaCombiner combiner;
     private final WindowSchedule schedule;
     private final @Nullable Closing closing;
-    private final DeltaOutputs outputs; private final @Nullable LookupAddress lookup; private final @Nullable LookedUpRoute lookedUp;
+    private final DeltaOutputs outputs;
+    private final @Nullable LookupAddress lookup;
+    private final @Nullable LookedUpRoute lookedUp;
     private final LongSupplier passed;
     private final Encoder encoder = new Encoder();
     private long earliest = Routing.NONE.earliest();
     private long latest = Routing.NONE.latest();
-    private long late; private long lookups;
+    private long late;
+    private long lookups;
 
     // What was open between the two closes that were last asked about.
     private long firstOpen;
@@ -56,16 +60,18 @@ private final FanOut fanOut;
         this.schedule = new WindowSchedule(plan.window(), plan.refresh());
         this.closing = declared.closing();
         Aggregation own = table.aggregations().get(index);
-this.outputs = outputs;
-this.lookup = table.lookup(own) == null ? null : new LookupAddress(plan, new Feed(table, own));
-this.lookedUp = own instanceof LookedUp given ? new LookedUpRoute(table, given, plan, outputs) : null;
+        this.outputs = outputs;
+        this.lookup = table.lookup(own) == null ? null : new LookupAddress(plan, new Feed(table, own));
+        this.lookedUp = own instanceof LookedUp given ? new LookedUpRoute(table, given, plan, outputs) : null;
         this.passed = passed;
     }
 
     /** Null unless the aggregation only looks the edges up, and gets no deltas from them. */
-public @Nullable LookedUpRoute lookedUp() { return lookedUp; }
+    public @Nullable LookedUpRoute lookedUp() {
+        return lookedUp;
+    }
 
-/** As how many events an edge counts: one, or the elements of an array. */
+    /** As how many events an edge counts: one, or the elements of an array. */
     public int parts(Edge edge) {
         return fanOut.parts(index, edge);
     }
@@ -90,14 +96,23 @@ public @Nullable LookedUpRoute lookedUp() { return lookedUp; }
             return null;
         }
         Delta delta = delta(given, part == edge ? arrival : arrival.ofElement(number));
-if (lookup != null) {
- Bytes key = lookup.key(given.entity());
- if (lookups++ % TRIED_ONE_IN == 0) { outputs.toLookups(new RowInput.Tried(key, given.entity())); }
- return new RowInput.Add(key, encoder.size(adjusts ? 1 : 0).raw(given.member().getBytes(UTF_8)).take(), time, delta);
-}
-Contribution counted = adjusts ? given.asAdjustment() : given;
-RowAddress address = RowAddress.of(encoder, tag, declared.shards(), counted.entity(), counted.splits(), counted.member());
-return new RowInput.Add(address.key(), address.row(), time, delta);
+        if (lookup != null) {
+            Bytes key = lookup.key(given.entity());
+            if (lookups++ % TRIED_ONE_IN == 0) {
+                outputs.toLookups(new RowInput.Tried(key, given.entity()));
+            }
+            return new RowInput.Add(
+                    key,
+                    encoder.size(adjusts ? 1 : 0)
+                            .raw(given.member().getBytes(UTF_8))
+                            .take(),
+                    time,
+                    delta);
+        }
+        Contribution counted = adjusts ? given.asAdjustment() : given;
+        RowAddress address =
+                RowAddress.of(encoder, tag, declared.shards(), counted.entity(), counted.splits(), counted.member());
+        return new RowInput.Add(address.key(), address.row(), time, delta);
     }
 
     private Delta delta(Contribution part, Arrival arrival) {

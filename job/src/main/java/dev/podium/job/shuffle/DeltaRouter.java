@@ -31,8 +31,8 @@ public final class DeltaRouter {
                 plans.stream().collect(toMap(plan -> plan.declared().id(), plan -> plan));
         this.fanOut = new FanOut(table);
         for (Aggregation aggregation : table.aggregations()) {
-            routes.add(
-                    new DeltaRoute(table, fanOut, routes.size(), requireNonNull(byId.get(aggregation.id())), batches, passed));
+            routes.add(new DeltaRoute(
+                    table, fanOut, routes.size(), requireNonNull(byId.get(aggregation.id())), batches, passed));
         }
     }
 

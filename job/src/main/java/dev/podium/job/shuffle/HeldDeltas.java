@@ -4,7 +4,6 @@ import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.PackedList;
 import dev.podium.job.internals.KeyGroups;
-import dev.podium.job.shuffle.RowInput;
 import org.jspecify.annotations.Nullable;
 
 /**

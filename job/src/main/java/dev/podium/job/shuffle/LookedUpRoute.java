@@ -1,13 +1,15 @@
 package dev.podium.job.shuffle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.LookedUp;
+import dev.podium.core.declaration.Table;
+import dev.podium.events.Edge;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.plan.Plan;
 import org.jspecify.annotations.Nullable;
-import dev.podium.core.declaration.LookedUp;
-import dev.podium.events.Edge;
-import dev.podium.core.declaration.Table;
-import dev.podium.core.declaration.Fields;
-import dev.podium.job.codec.Bytes;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Tells the lookup stage what a table's edges give one aggregation that looks them up. Not thread-safe. */
 public final class LookedUpRoute {
     private final int[] columns;
@@ -27,6 +29,7 @@ public final class LookedUpRoute {
 
     /** The row stays as it was for the times before {@code from}. */
     public void send(Bytes stem, Bytes ending, long from, LookedUpRow row) {
-        outputs.toLookups(new RowInput.Looked(address.key(new String(stem.array(), UTF_8) + new String(ending.array(), UTF_8)), from, row));
+        outputs.toLookups(new RowInput.Looked(
+                address.key(new String(stem.array(), UTF_8) + new String(ending.array(), UTF_8)), from, row));
     }
 }

@@ -1,16 +1,18 @@
 package dev.podium.job.shuffle;
 
-import org.jspecify.annotations.Nullable;
-import dev.podium.job.codec.Encoder;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.Objects;
-import java.util.stream.Stream;
-import dev.podium.job.codec.Decoder;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A looked-up row, as the events of each time are to have it. Unless periods close, it is the same for all.
  *
@@ -51,7 +53,11 @@ public record LookedUpRow(List<Piece> pieces) {
 
     /** This one before a time, and another from then on. */
     public LookedUpRow followedBy(long time, LookedUpRow other) {
-        return of(Stream.of(pieces.stream().filter(piece -> piece.from < time), Stream.of(new Piece(time, other.at(time))), other.pieces.stream().filter(piece -> piece.from > time)).flatMap(some -> some));
+        return of(Stream.of(
+                        pieces.stream().filter(piece -> piece.from < time),
+                        Stream.of(new Piece(time, other.at(time))),
+                        other.pieces.stream().filter(piece -> piece.from > time))
+                .flatMap(some -> some));
     }
 
     /** Without the pieces that end at a time before which nothing counts any more. */

@@ -1,13 +1,15 @@
 package dev.podium.job.shuffle;
 
-import dev.podium.job.plan.Plan;
-import java.security.MessageDigest;
-import dev.podium.core.declaration.Feed;
-import dev.podium.job.codec.Encoder;
-import dev.podium.kafka.hidden.Notice;
-import java.util.Arrays;
-import dev.podium.job.codec.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.podium.core.declaration.Feed;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.plan.Plan;
+import dev.podium.kafka.hidden.Notice;
+import java.security.MessageDigest;
+import java.util.Arrays;
+
 /**
  * Where the lookup stage keeps a looked-up row, and what is held for it. Not thread-safe.
  *
@@ -31,6 +33,9 @@ final class LookupAddress {
     }
 
     Bytes key(String identity) {
-        return encoder.count(tag).size(join).raw(Arrays.copyOf(digest.digest(identity.getBytes(UTF_8)), HASH_BYTES)).take();
+        return encoder.count(tag)
+                .size(join)
+                .raw(Arrays.copyOf(digest.digest(identity.getBytes(UTF_8)), HASH_BYTES))
+                .take();
     }
 }

@@ -49,12 +49,12 @@ public sealed interface RowInput {
     record SetAside(Bytes key, String whole, String bare, String mentions) implements RowInput {}
 
     /** Gives the lookup stage a row as it is from a time on. */
-record Looked(Bytes key, long from, LookedUpRow row) implements RowInput {}
+    record Looked(Bytes key, long from, LookedUpRow row) implements RowInput {}
 
-/** Tells the lookup stage the identity that a key stands for. */
-record Tried(Bytes key, String identity) implements RowInput {}
+    /** Tells the lookup stage the identity that a key stands for. */
+    record Tried(Bytes key, String identity) implements RowInput {}
 
-/** Moves the event clock. Its key only picks a key group. */
+    /** Moves the event clock. Its key only picks a key group. */
     record Tick(Bytes key, long time) implements RowInput {}
 
     /** Says that a completed checkpoint covers the share of the backfill that one of so many subtasks reads. Its key only picks a key group. */

@@ -16,7 +16,9 @@ final class RowInputWire implements Wire<RowInput> {
     private static final int FILLED = 3;
     private static final int HEARD = 4;
     private static final int BATCH = 0;
-    private static final int SET_ASIDE = 5; private static final int LOOKED = 6; private static final int TRIED = 7;
+    private static final int SET_ASIDE = 5;
+    private static final int LOOKED = 6;
+    private static final int TRIED = 7;
 
     @Override
     public void write(RowInput input, Encoder out) {
@@ -24,8 +26,11 @@ final class RowInputWire implements Wire<RowInput> {
             head(BATCH, batch, out).raw(batch.adds().array());
         } else if (input instanceof RowInput.Recompute recompute) {
             head(RECOMPUTE, recompute, out).bytes(recompute.row().array());
-        } else if (input instanceof RowInput.Looked looked) { looked.row().write(head(LOOKED, looked, out).number(looked.from()));
-} else if (input instanceof RowInput.Tried tried) { head(TRIED, tried, out).text(tried.identity()); } else if (input instanceof RowInput.Tick tick) {
+        } else if (input instanceof RowInput.Looked looked) {
+            looked.row().write(head(LOOKED, looked, out).number(looked.from()));
+        } else if (input instanceof RowInput.Tried tried) {
+            head(TRIED, tried, out).text(tried.identity());
+        } else if (input instanceof RowInput.Tick tick) {
             head(TICK, tick, out).fixed(tick.time());
         } else if (input instanceof RowInput.BackfillDone filled) {
             head(FILLED, filled, out).size(filled.subtask()).size(filled.subtasks());
@@ -53,7 +58,9 @@ final class RowInputWire implements Wire<RowInput> {
             case SET_ASIDE ->
                 new RowInput.SetAside(
                         key, requireNonNull(in.text()), requireNonNull(in.text()), requireNonNull(in.text()));
-            case LOOKED -> new RowInput.Looked(key, in.number(), LookedUpRow.read(in)); case TRIED -> new RowInput.Tried(key, requireNonNull(in.text())); default -> new RowInput.Tick(key, in.fixed());
+            case LOOKED -> new RowInput.Looked(key, in.number(), LookedUpRow.read(in));
+            case TRIED -> new RowInput.Tried(key, requireNonNull(in.text()));
+            default -> new RowInput.Tick(key, in.fixed());
         };
     }
 }

@@ -25,6 +25,11 @@ public interface InputDescription {
         return HiddenInput.NONE;
     }
 
+    /** Where moves go, unless nobody follows them. */
+    default Optional<MovesOutput> moves() {
+        return Optional.empty();
+    }
+
     /** Whether the messages come with a user's watermarks, which are then all that tells what is still unread. */
     default boolean hasWatermarks() {
         return false;

@@ -91,14 +91,20 @@ public final class KafkaInput implements Input {
                 .topics()
                 .forEach((topic, served) ->
                         tables.put(topic, served.stream().map(Table::fullName).toList()));
-        if (Stream.of(own.control(), own.hidden(), own.rejected()).anyMatch(tables::containsKey)) {
+        if (Stream.of(own.control(), own.hidden(), own.rejected(), own.moves()).anyMatch(tables::containsKey)) {
             throw new KafkaException("a table uses one of Podium's own topics, " + own.control() + ", " + own.hidden()
-                    + " or " + own.rejected() + "; change its topic, or --topic-prefix");
+                    + ", " + own.rejected() + " or " + own.moves() + "; change its topic, or --topic-prefix");
         }
         List<String> read = Stream.concat(tables.keySet().stream(), Stream.of(own.control()))
                 .toList();
         MissingTopics.create(
-                client, Stream.concat(read.stream(), Stream.of(own.rejected())).toList());
+                client,
+                Stream.concat(
+                                read.stream(),
+                                declarations.hasFeed()
+                                        ? Stream.of(own.rejected(), own.moves())
+                                        : Stream.of(own.rejected()))
+                        .toList());
         declarations.tables().stream()
                 .filter(table -> table.schema().hasIdentity())
                 .map(Table::topic)
@@ -176,6 +182,11 @@ public final class KafkaInput implements Input {
     @Override
     public Optional<String> controlTopic() {
         return Optional.of(own.control());
+    }
+
+    @Override
+    public Optional<MovesOutput> moves() {
+        return Optional.of(new MovesOutput(reading.client(), own.moves()));
     }
 
     @Override

@@ -56,6 +56,7 @@ class ResyncTest {
                                                 Duration.ofSeconds(1)),
                                         null,
                                         HiddenInput.NONE,
+                                        false,
                                         new LocalManifestExchange()),
                                 RowInput::key,
                                 RecordType.KEY)) {

@@ -1,6 +1,5 @@
 package dev.podium.kafka.hidden;
 
-import dev.podium.core.declaration.Lookup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -8,6 +7,7 @@ import dev.podium.core.Limits;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.RankingDeclaration;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.declaration.Tidying;
@@ -46,7 +46,10 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
     }
 
     /** None if the table lacks the field, or has nothing to hide in it. */
-    static List<HiddenField> in(Table table, Notice.Action action, String given) { String field = table.origin(given); List<String> named = action == Notice.Action.ERASE && table.isLookedUp(field) ? List.of() : namesOf(table, field);
+    static List<HiddenField> in(Table table, Notice.Action action, String given) {
+        String field = table.origin(given);
+        List<String> named =
+                action == Notice.Action.ERASE && table.isLookedUp(field) ? List.of() : namesOf(table, field);
         if (action == Notice.Action.HIDE ? dimensions(table).noneMatch(named::contains) : named.isEmpty()) {
             return List.of();
         }
@@ -115,7 +118,12 @@ record HiddenField(String table, String field, List<Tidying.Step> steps) {
     }
 
     private static void checkErasable(Table table, String field) {
-for (Lookup lookup : table.lookups()) { if (lookup.gives(field)) { throw new InputException(Text.quoted(field) + " is looked up, so erase " + Text.quoted(lookup.column(field)) + " in " + lookup.table() + " instead"); } }
+        for (Lookup lookup : table.lookups()) {
+            if (lookup.gives(field)) {
+                throw new InputException(Text.quoted(field) + " is looked up, so erase "
+                        + Text.quoted(lookup.column(field)) + " in " + lookup.table() + " instead");
+            }
+        }
         for (Aggregation aggregation : table.aggregations()) {
             if (!table.schema().hasIdentity() && aggregation.numberFields().contains(field)) {
                 throw new InputException(Text.quoted(field) + " cannot be erased: the " + aggregation.id()

@@ -24,8 +24,8 @@ public final class HiddenLists {
 
     private final List<Table> tables;
 
-/** By table and field: that of the events, for each that a pair's other element gives. */
-private final Map<String, Map<String, String>> origins = new HashMap<>();
+    /** By table and field: that of the events, for each that a pair's other element gives. */
+    private final Map<String, Map<String, String>> origins = new HashMap<>();
 
     private final Map<String, Map<String, Set<String>>> hidden = new ConcurrentHashMap<>();
     private final Map<String, Map<String, Set<String>>> erased = new ConcurrentHashMap<>();
@@ -57,7 +57,9 @@ private final Map<String, Map<String, String>> origins = new HashMap<>();
     }
 
     public HiddenLists(List<Table> tables) {
-        this.tables = tables; tables.forEach(table -> origins.put(table.fullName(), table.fields().stream().collect(toMap(field -> field, table::origin))));
+        this.tables = tables;
+        tables.forEach(table ->
+                origins.put(table.fullName(), table.fields().stream().collect(toMap(field -> field, table::origin))));
     }
 
     /** Good until the lists change. */
@@ -139,9 +141,11 @@ private final Map<String, Map<String, String>> origins = new HashMap<>();
         return erased.getOrDefault(table, Map.of()).getOrDefault(origin(table, field), Set.of());
     }
 
-    private String origin(String table, String field) { return origins.getOrDefault(table, Map.of()).getOrDefault(field, field); }
+    private String origin(String table, String field) {
+        return origins.getOrDefault(table, Map.of()).getOrDefault(field, field);
+    }
 
-/** How many values of a table are erased. It never falls. */
+    /** How many values of a table are erased. It never falls. */
     public int erasedCount(String table) {
         return erased.getOrDefault(table, Map.of()).values().stream()
                 .mapToInt(Set::size)

@@ -1,9 +1,9 @@
 package dev.podium.server.read;
 
-import dev.podium.core.declaration.LookedUp;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.declaration.Kind;
+import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Podium;
@@ -79,7 +79,8 @@ public record Overview(Podium reader, List<Table> tables) {
         Stream<Metadata> inRedis = reader.declared().stream()
                 .map(one -> new Metadata(kind(one), one.database(), one.table(), one.dedupeFields()));
         Stream<Metadata> here = tables.stream()
-                .flatMap(table -> table.aggregations().stream().filter(one -> !(one instanceof LookedUp))
+                .flatMap(table -> table.aggregations().stream()
+                        .filter(one -> !(one instanceof LookedUp))
                         .map(one -> new Metadata(
                                 one.id().kind(),
                                 table.database(),

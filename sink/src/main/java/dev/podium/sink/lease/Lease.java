@@ -37,7 +37,7 @@ public final class Lease implements AutoCloseable {
     private final String job;
     private final String flinkJob;
     private volatile Fence fence;
-    private volatile @Nullable Long asOf;
+    private volatile @Nullable Progress progress;
     private volatile @Nullable List<CatalogEntry> unlisted;
     private @Nullable Worker watch;
     private int claims;
@@ -81,9 +81,9 @@ public final class Lease implements AutoCloseable {
         return ownership.lineages();
     }
 
-    /** The run's {@code asOf} as last seen in Redis. */
-    public @Nullable Long asOf() {
-        return asOf;
+    /** The run's, as last seen in Redis under the present fence. */
+    public @Nullable Progress progress() {
+        return progress;
     }
 
     /** Has the catalog list the same aggregations anew, once a backfill has completed them. It happens within a second or so. */
@@ -145,7 +145,7 @@ public final class Lease implements AutoCloseable {
                 ownership.removeFormerKeys(masters);
                 formerKeysRemoved = true;
             }
-            asOf = ProgressBoard.read(masters, held.run()).map(Progress::asOf).orElse(null);
+            progress = ProgressBoard.read(masters, held.run()).orElse(null);
             return held;
         }
         if (held.hasPassedFrom(flinkJob, masters)) {
@@ -177,6 +177,7 @@ public final class Lease implements AutoCloseable {
         ownership.keep(masters);
         next.endWriters(masters, rank - 1);
         ProgressBoard.withdraw(masters, next.run(), job);
+        progress = null;
         formerKeysRemoved = false;
         fence = next;
         return next;

@@ -35,6 +35,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
     private final List<Publication> publications;
     private final RowTable rows;
     private final BTree tree;
+    private final LeaderWatch leaders;
     private final Consumer<Write> sink;
     private final Encoder encoder = new Encoder();
     private Map<Bytes, List<RowChange>> bySplits = new HashMap<>(2);
@@ -43,7 +44,8 @@ public final class ChangeCollector implements ChangedRows.Reader {
     private boolean resyncing;
 
     /** The publications are by the index of their generation. */
-    public ChangeCollector(List<Publication> publications, RowState state, Consumer<Write> sink) {
+    public ChangeCollector(List<Publication> publications, RowState state, LeaderWatch leaders, Consumer<Write> sink) {
+        this.leaders = leaders;
         this.publications = publications;
         this.rows = state.rows;
         this.tree = state.tree();
@@ -60,15 +62,16 @@ public final class ChangeCollector implements ChangedRows.Reader {
         byte[] value = RowAddress.memberOf(slot.name());
         RowTotal total = new RowTotal(slot);
         RowChange shown = publication.show(slot, total, value);
-        if (publication.keeps || total.place != null) {
+        boolean orders =
+                publication.keeps || (publication.announced > 0 && slot.cached().blockCount() > 1);
+        leaders.changed(slot.cached(), splits);
+        if (orders || total.place != null) {
             reorder(
                     slot,
                     total,
                     splits,
                     value,
-                    shown != null && publication.keeps
-                            ? KeptRows.place(shown, publication.entry.scoring(), encoder)
-                            : null);
+                    shown != null && orders ? KeptRows.place(shown, publication.entry.scoring(), encoder) : null);
         }
         if (!publication.keeps && (shown != null || !slot.isNew())) {
             add(slot.cached(), splits, shown == null ? RowChange.removed(value) : shown);
@@ -92,6 +95,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
             keptBySplits = new HashMap<>(2);
         }
         send(cached);
+        leaders.endOfKey(cached);
     }
 
     /** While a resync runs, Redis may lack what has not changed. */

@@ -12,7 +12,9 @@ import dev.podium.job.rows.store.BTree;
 import dev.podium.job.rows.store.CachedKey;
 import dev.podium.sink.write.RowChange;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +61,7 @@ final class KeptRows {
 
     record Standing(boolean inRedis, boolean leads) {}
 
-    /** Without {@code keep} it shows nothing, and serves to take rows out of an order that is left from before. */
+    /** Without {@code keep} it shows nothing, and serves to keep the order for the feed, or to take rows out of one that is left from before. */
     KeptRows(BTree tree, Encoder encoder, CachedKey cached, Bytes splits, Scoring scoring) throws IOException {
         this.tree = tree;
         this.encoder = encoder;
@@ -122,6 +124,21 @@ final class KeptRows {
         moveCut();
     }
 
+    /** The places and values of the first rows, whatever the cut. */
+    List<Bytes> first(int most) throws IOException {
+        List<Bytes> first = new ArrayList<>();
+        for (Bytes row = next(beforeTheFirst(), ascending);
+                row != null;
+                row = first.size() < most ? next(row, ascending) : null) {
+            first.add(row.from(start.length()));
+        }
+        return first;
+    }
+
+    private Bytes beforeTheFirst() {
+        return ascending ? start : encoder.raw(start.array()).raw(END).take();
+    }
+
     long leftOut() {
         return all - shown;
     }
@@ -132,7 +149,7 @@ final class KeptRows {
 
     /** Stores the cut, and gives the values to write. Those that do not lead are to go. */
     Map<Bytes, Standing> finish() throws IOException {
-        if (moved || leavesOutOthers()) {
+        if (moved || (keep > 0 && leavesOutOthers())) {
             tree.seek(cached, cutKey);
             if (last == null) {
                 tree.remove();
@@ -175,13 +192,7 @@ final class KeptRows {
             moved = true;
         }
         for (; shown < keep; shown++) {
-            Bytes in = next(
-                    last != null
-                            ? last
-                            : ascending
-                                    ? start
-                                    : encoder.raw(start.array()).raw(END).take(),
-                    ascending);
+            Bytes in = next(last != null ? last : beforeTheFirst(), ascending);
             if (in == null) {
                 return;
             }

@@ -23,6 +23,9 @@ public final class Publication {
     /** Whether only its {@link KeptRows} are shown. */
     final boolean keeps;
 
+    /** How many of its first rows the feed follows; 0 for none. */
+    int announced;
+
     /** Whether its rows are kept from Redis, since a backfill has yet to complete them. */
     boolean withheld;
 

@@ -2,6 +2,7 @@ package dev.podium.job.rows.publish;
 
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import dev.podium.job.rows.store.Generation;
 import dev.podium.sink.fence.Fence;
 import dev.podium.sink.lease.Lease;
@@ -112,6 +113,11 @@ public final class ResyncScheduler implements AutoCloseable {
         return !whole;
     }
 
+    /** The run's, as Redis last had it. Null while a resync is under way. */
+    public @Nullable Progress progress() {
+        return resync == null ? lease.progress() : null;
+    }
+
     public boolean isDropping() {
         return dropping;
     }
@@ -119,7 +125,8 @@ public final class ResyncScheduler implements AutoCloseable {
     /** Whether readers have been told that the bucket of a time is sealed. */
     public boolean isSealed(Generation generation, long time) {
         Publication publication = publications.get(generation.index());
-        Long asOf = lease.asOf();
+        Progress progress = lease.progress();
+        Long asOf = progress == null ? null : progress.asOf();
         return asOf != null && !publication.withheld && publication.entry.isSealed(time, asOf);
     }
 

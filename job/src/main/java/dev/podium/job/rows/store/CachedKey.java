@@ -58,5 +58,7 @@ public final class CachedKey {
         others.remove(block.number);
     }
 
-public int blockCount() { return blockCount; }
+    public int blockCount() {
+        return blockCount;
+    }
 }

@@ -4,6 +4,8 @@ import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.codec.PackedMap;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -17,6 +19,7 @@ import java.util.stream.IntStream;
 public final class RowTable {
     private final RowCache cache;
     private final ChangedRows changes;
+    private final BitSet ordered = new BitSet();
     private final Encoder noValue = new Encoder();
 
     RowTable(RowCache cache, ChangedRows changes) {
@@ -60,6 +63,21 @@ public final class RowTable {
         }
     }
 
+    /** Has all rows of a generation's key given among the changes when the key outgrows its first block. */
+    public void touchOnGrowth(int generation) {
+        ordered.set(generation);
+    }
+
+    /** A block's rows, to be read before any is changed. */
+    public List<RowSlot> slots(CachedKey cached, int number) throws IOException {
+        Block block = cache.block(cached, number);
+        List<RowSlot> slots = new ArrayList<>(block.rows.size());
+        for (int place = 0; place < block.rows.size(); place++) {
+            slots.add(new RowSlot(cached, block.rows.key(place), block, place));
+        }
+        return slots;
+    }
+
     /** The names of a block's rows. */
     public List<Bytes> names(CachedKey cached, int number) throws IOException {
         PackedMap rows = cache.block(cached, number).rows;
@@ -96,6 +114,9 @@ public final class RowTable {
     }
 
     private void grow(CachedKey cached) throws IOException {
+        if (cached.blockCount == 1 && ordered.get(cached.generation.index())) {
+            touchBlock(cached, 0);
+        }
         Block older = cache.block(cached, cached.blockCount - Integer.highestOneBit(cached.blockCount));
         Block added = cache.block(cached, cached.blockCount);
         cache.setBlockCount(cached, cached.blockCount + 1);

@@ -1,20 +1,22 @@
-package dev.podium.reader;
+package dev.podium.core;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 
 /** The one spelling of each decimal, so that equal numbers are equal objects. */
-final class Decimals {
+public final class Decimals {
     private Decimals() {}
 
     /** Has no zeros after the point, and no exponent in place of those before it. */
-    static BigDecimal plain(BigDecimal number) {
+    public static BigDecimal plain(BigDecimal number) {
         BigDecimal stripped = number.stripTrailingZeros();
         return stripped.scale() < 0 ? stripped.setScale(0) : stripped;
     }
 
     /** The shortest that gives a double. */
-    static BigDecimal shortest(double number) {
-        return plain(new BigDecimal(NumberOutput.toString(number, true)));
+    public static BigDecimal shortest(double number) {
+        return number == (int) number
+                ? BigDecimal.valueOf((int) number)
+                : plain(new BigDecimal(NumberOutput.toString(number, true)));
     }
 }

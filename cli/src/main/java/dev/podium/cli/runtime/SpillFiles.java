@@ -1,8 +1,7 @@
-package dev.podium.cli.verify;
+package dev.podium.cli.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.podium.cli.runtime.Scratch;
 import dev.podium.core.Json;
 import dev.podium.job.options.CommandFailure;
 import java.io.ByteArrayOutputStream;
@@ -24,7 +23,7 @@ import org.rocksdb.VectorMemTableConfig;
 import org.rocksdb.WriteOptions;
 
 /** Records in temporary files. Those whose keys start alike come back together, and those of one key as they were added. */
-final class SpillFiles<T> implements AutoCloseable {
+public final class SpillFiles<T> implements AutoCloseable {
     private static final long BUFFER_BYTES = 32L << 20;
 
     static {
@@ -49,7 +48,7 @@ final class SpillFiles<T> implements AutoCloseable {
     private final RocksDB files;
     private long added;
 
-    SpillFiles(Class<T> type) throws IOException {
+    public SpillFiles(Class<T> type) throws IOException {
         this.type = type;
         Runtime.getRuntime().addShutdownHook(onInterruption);
         try {
@@ -59,7 +58,7 @@ final class SpillFiles<T> implements AutoCloseable {
         }
     }
 
-    void add(T record, String... key) {
+    public void add(T record, String... key) {
         byte[] start = bytes(key);
         try {
             files.put(
@@ -75,7 +74,7 @@ final class SpillFiles<T> implements AutoCloseable {
     }
 
     /** Of two keys that differ first in an empty part, that one's records come first. */
-    void forEach(String firstOfKey, Consumer<T> action) {
+    public void forEach(String firstOfKey, Consumer<T> action) {
         byte[] start = bytes(firstOfKey);
         try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
             files.flush(waiting);
@@ -113,7 +112,7 @@ final class SpillFiles<T> implements AutoCloseable {
     }
 
     private CommandFailure unusable(RocksDBException failure) {
-        return CommandFailure.failed("The recount cannot use its files in " + folder.path() + ": "
+        return CommandFailure.failed("This command cannot use its files in " + folder.path() + ": "
                 + failure.getMessage() + ". PODIUM_JAVA_OPTS=-Djava.io.tmpdir=FOLDER puts them elsewhere.");
     }
 }

@@ -1,0 +1,45 @@
+package dev.podium.events;
+
+import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.declaration.Unnesting;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Finds the events that lack a field which their table requires. One in an unnested array is required of each element. */
+public final class RequiredFields {
+    private final Table table;
+    private final int[] slots;
+
+    /** For each field: its array, or -1. */
+    private final int[] arrays;
+
+    public RequiredFields(Table table) {
+        List<Unnesting> unnestings = table.unnestings();
+        this.table = table;
+        this.slots = Fields.slots(table.required(), table.fields());
+        this.arrays = table.required().stream()
+                .mapToInt(field -> IntStream.range(0, unnestings.size())
+                        .filter(i -> unnestings.get(i).fields().contains(field))
+                        .findFirst()
+                        .orElse(-1))
+                .toArray();
+    }
+
+    /** A change may leave a field as it is, but not clear it. */
+    public void check(Edge edge, boolean isChange) throws RejectedEvent {
+        for (int i = 0; i < slots.length; i++) {
+            for (Edge part : arrays[i] < 0 ? new Edge[] {edge} : edge.elements[arrays[i]]) {
+                Object value = part.values[slots[i]];
+                if (value == null ? !isChange : value.equals("")) {
+                    throw new RejectedEvent(
+                            String.join(
+                                            ", ",
+                                            table.schema()
+                                                    .columns(table.required().get(i))) + " is missing",
+                            table.fullName() + " lists it under required");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.podium.job.feed;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.kafka.Announcement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the feed's last record of one sorted set said.
+ *
+ * <pre>
+ * count(1 if final) { count(place) text(value) }...
+ * </pre>
+ *
+ * @param places by value, in their order
+ */
+record Announced(boolean isFinal, Map<String, Integer> places) {
+    static final Announced NOTHING = new Announced(false, Map.of());
+
+    static Announced of(boolean isFinal, List<Announcement.Leader> top) {
+        Map<String, Integer> places = new LinkedHashMap<>();
+        top.forEach(leader -> places.put(leader.value(), leader.place()));
+        return new Announced(isFinal, places);
+    }
+
+    static Announced read(@Nullable Decoder in) {
+        if (in == null) {
+            return NOTHING;
+        }
+        Announced announced = new Announced(in.size() == 1, new LinkedHashMap<>());
+        while (!in.isAtEnd()) {
+            int place = in.size();
+            announced.places.put(requireNonNull(in.text()), place);
+        }
+        return announced;
+    }
+
+    Encoder write(Encoder out) {
+        out.size(isFinal ? 1 : 0);
+        places.forEach((value, place) -> out.size(place).text(value));
+        return out;
+    }
+
+    /** The empty value, which no row has, stands for any that are erased. So the next record is due even if no other value moves. */
+    Announced without(Predicate<String> erased) {
+        Map<String, Integer> kept = new LinkedHashMap<>();
+        places.forEach((value, place) -> kept.put(erased.test(value) ? "" : value, place));
+        return new Announced(isFinal, kept);
+    }
+
+    /** Those that are among the later first rows in their order, and then those that have left. */
+    List<Announcement.Step> stepsTo(Announced later) {
+        return Stream.concat(later.places.keySet().stream(), places.keySet().stream())
+                .distinct()
+                .filter(value -> !value.isEmpty() && !Objects.equals(places.get(value), later.places.get(value)))
+                .map(value -> new Announcement.Step(value, places.get(value), later.places.get(value)))
+                .toList();
+    }
+}

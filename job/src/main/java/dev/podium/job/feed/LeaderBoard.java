@@ -1,0 +1,236 @@
+package dev.podium.job.feed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import dev.podium.job.codec.Bytes;
+import dev.podium.job.codec.Decoder;
+import dev.podium.job.codec.Encoder;
+import dev.podium.job.rows.store.AgendaEntries;
+import dev.podium.job.rows.store.CachedKey;
+import dev.podium.job.rows.store.RowSlot;
+import dev.podium.job.rows.store.RowState;
+import dev.podium.job.rows.store.RowTable;
+import dev.podium.job.shuffle.FeedInput;
+import dev.podium.job.shuffle.RowAddress;
+import dev.podium.kafka.Announcement;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of the feed stage: for each sorted set, the first rows of its shards and what was last announced.
+ *
+ * <pre>
+ * rows    bytes(splits) count(0)          to  Announced
+ *         bytes(splits) count(shard + 1)  to  fixed(epoch) raw(the shard's first rows)
+ * agenda  bytes(key) raw(splits), due when the set's period closes
+ * </pre>
+ *
+ * The rows stage gives all its sets anew after each start. That is an epoch, and what an earlier one gave counts for nothing.
+ */
+final class LeaderBoard {
+    private static final int ANNOUNCED = -1;
+    private static final Bytes PRESENT = new Bytes(new byte[] {1});
+
+    private final RowState state;
+    private final RowTable rows;
+    private final Map<Integer, FollowedRanking> rankings;
+    private final BiConsumer<String, Announcement> output;
+    private final long epoch = UUID.randomUUID().getLeastSignificantBits();
+    private final Encoder encoder = new Encoder();
+    private long now;
+
+    /** One sorted set. */
+    record Board(Bytes key, Bytes splits) {}
+
+    /** The rankings are by their place in the declarations. The output takes a Redis key with its record. */
+    LeaderBoard(
+            RowState state, Map<Integer, FollowedRanking> rankings, long now, BiConsumer<String, Announcement> output) {
+        this.state = state;
+        this.rows = state.rows;
+        this.rankings = rankings;
+        this.now = now;
+        this.output = output;
+    }
+
+    FollowedRanking ranking(CachedKey cached) {
+        return requireNonNull(rankings.get(cached.generation.index()));
+    }
+
+    void advanceTo(long instant) {
+        now = Math.max(now, instant);
+    }
+
+    /** Returns whether a record may be due. */
+    boolean take(FeedInput.Leaders leaders) throws IOException {
+        advanceTo(leaders.now());
+        CachedKey cached = state.key(leaders.key());
+        FollowedRanking ranking = ranking(cached);
+        Board board = new Board(cached.key, leaders.splits());
+        setLeaders(
+                cached,
+                board,
+                leaders.shard(),
+                ranking.erased == null ? leaders.rows() : unerased(ranking, board, new Decoder(leaders.rows())));
+        return ranking.open;
+    }
+
+    private void setLeaders(CachedKey cached, Board board, int shard, Bytes leaders) throws IOException {
+        RowSlot slot = slot(cached, board, shard);
+        if (leaders.length() == 0) {
+            rows.remove(slot);
+        } else {
+            rows.put(slot, encoder.fixed(epoch).raw(leaders.array()));
+        }
+    }
+
+    /** Writes a set's record, if its first rows differ from the last one's or its period has become final. After that one it has no other. */
+    void announce(Board board, @Nullable Progress progress) throws IOException {
+        CachedKey cached = state.key(board.key);
+        FollowedRanking ranking = ranking(cached);
+        List<String> parts = ranking.parts(board.splits);
+        Long start = parts == null ? null : ranking.start(parts);
+        if (parts == null || ranking.isPastRetention(start, now) || ranking.isErased(board.key, board.splits, "")) {
+            rows.remove(slot(cached, board, ANNOUNCED));
+            return;
+        }
+        Announced before = Announced.read(slot(cached, board, ANNOUNCED).value())
+                .without(value -> ranking.isErased(board.key, board.splits, value));
+        if (before.isFinal()) {
+            return;
+        }
+        List<Announcement.Leader> top = ranking.top(leaders(cached, ranking, board), now);
+        Announced after = Announced.of(ranking.isFinal(start, progress), top);
+        if (after.isFinal()
+                ? !top.isEmpty() || !before.places().isEmpty()
+                : !after.places().equals(before.places())) {
+            String entity = Keys.split(new String(RowAddress.entityOf(board.key), UTF_8))
+                    .get(0);
+            output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
+            setAnnounced(cached, board, after);
+        }
+        Long closes = ranking.closes(start);
+        if (closes != null && !after.isFinal() && !top.isEmpty()) {
+            // One that has closed and is not final has a gap, which only a start can mend.
+            long closed =
+                    progress == null ? Long.MIN_VALUE : requireNonNullElse(progress.closedThrough(), Long.MIN_VALUE);
+            if (closes > closed) {
+                state.agenda.add(
+                        cached.generation,
+                        closes,
+                        encoder.bytes(board.key.array())
+                                .raw(board.splits.array())
+                                .take(),
+                        PRESENT);
+            }
+        }
+    }
+
+    /** Takes in a record that an earlier attempt wrote after the checkpoint that was restored. */
+    void recall(FollowedRanking ranking, Announcement record) throws IOException {
+        Bytes key = RowAddress.of(encoder, ranking.plan.tag(), 1, Keys.escape(record.entity()), "", "")
+                .key();
+        Bytes splits = state.owns(key) ? ranking.splits(record) : null;
+        if (splits != null && !ranking.isErased(key, splits, "")) {
+            setAnnounced(
+                    state.key(key),
+                    new Board(key, splits),
+                    Announced.of(record.isFinal(), record.top())
+                            .without(value -> ranking.isErased(key, splits, value)));
+            state.trim();
+        }
+    }
+
+    /** Hands on some sets whose periods have closed by an instant. Returns false if there is none. */
+    boolean takeClosed(long instant, Consumer<Board> action) throws Exception {
+        AgendaEntries due = state.agenda.takeDue(instant);
+        for (int number = 0; due != null && number < due.size(); number++) {
+            if (!due.isCancelled(number)) {
+                action.accept(board(due, number));
+            }
+        }
+        return due != null;
+    }
+
+    static Board board(AgendaEntries entries, int number) {
+        Decoder entry = new Decoder(entries.key(number));
+        return new Board(new Bytes(entry.bytes()), new Bytes(entry.rest()));
+    }
+
+    /** Takes out of a block what is erased or of an earlier epoch, and hands on its sets. Returns how many values it had. */
+    int clean(CachedKey cached, int number, Consumer<Board> action) throws IOException {
+        FollowedRanking ranking = ranking(cached);
+        List<Bytes> names = rows.names(cached, number);
+        for (Bytes name : names) {
+            Decoder parts = new Decoder(name);
+            Board board = new Board(cached.key, new Bytes(parts.bytes()));
+            int shard = parts.size() - 1;
+            RowSlot slot = rows.find(cached, name);
+            Decoder stored = slot.value();
+            if (stored == null) {
+                continue;
+            }
+            if (ranking.parts(board.splits) == null
+                    || ranking.isErased(board.key, board.splits, "")
+                    || (shard != ANNOUNCED && stored.fixed() != epoch)) {
+                rows.remove(slot);
+            } else if (ranking.erased != null && shard == ANNOUNCED) {
+                setAnnounced(
+                        cached,
+                        board,
+                        Announced.read(stored).without(value -> ranking.isErased(board.key, board.splits, value)));
+            } else if (ranking.erased != null) {
+                setLeaders(cached, board, shard, unerased(ranking, board, stored));
+            }
+            action.accept(board);
+        }
+        return names.size();
+    }
+
+    private Bytes unerased(FollowedRanking ranking, Board board, Decoder leaders) {
+        while (!leaders.isAtEnd()) {
+            Bytes row = new Bytes(leaders.bytes());
+            if (!ranking.isErased(board.key, board.splits, ranking.value(row))) {
+                encoder.bytes(row.array());
+            }
+        }
+        return encoder.take();
+    }
+
+    private List<Bytes> leaders(CachedKey cached, FollowedRanking ranking, Board board) throws IOException {
+        List<Bytes> all = new ArrayList<>();
+        for (int shard = 0; shard < ranking.shards; shard++) {
+            Decoder stored = slot(cached, board, shard).value();
+            if (stored != null && stored.fixed() == epoch) {
+                for (Decoder kept = ranking.erased == null ? stored : new Decoder(unerased(ranking, board, stored));
+                        !kept.isAtEnd(); ) {
+                    all.add(new Bytes(kept.bytes()));
+                }
+            }
+        }
+        return all;
+    }
+
+    private void setAnnounced(CachedKey cached, Board board, Announced announced) throws IOException {
+        RowSlot slot = slot(cached, board, ANNOUNCED);
+        if (announced.equals(Announced.NOTHING)) {
+            rows.remove(slot);
+        } else {
+            rows.put(slot, announced.write(encoder));
+        }
+    }
+
+    private RowSlot slot(CachedKey cached, Board board, int shard) throws IOException {
+        return rows.find(
+                cached, encoder.bytes(board.splits.array()).size(shard + 1).take());
+    }
+}

@@ -1,0 +1,119 @@
+package dev.podium.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.podium.core.declaration.Declarations;
+import dev.podium.job.plan.Clock;
+import dev.podium.kafka.Announcement;
+import dev.podium.kafka.hidden.HiddenTopic;
+import dev.podium.kafka.hidden.Notice;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The feed of moves, on a real topic. */
+class FeedTest extends OnAFreshTopic {
+    private static final String GLOBAL = Shop.key("k", "__GLOBAL__");
+
+    @Test
+    void eachRecordFollowsFromTheOneBeforeThroughACrashHidingAndErasing() throws Exception {
+        Declarations quiet =
+                Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, entity: __GLOBAL__, shards: 2}", "{topk: own}");
+        Declarations loud = Shop.bucketed(
+                topic.name,
+                "yyyy-MM-dd",
+                "",
+                "{topk: k, entity: __GLOBAL__, shards: 2, notify: 2}",
+                "{topk: own, notify: 1}");
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            job.settings.setString("execution.checkpointing.num-retained", "1000");
+            topic.send(IntStream.range(0, 300)
+                    .mapToObj(i -> PurchaseEvent.of("crowd", "i" + i, Shop.START))
+                    .toList());
+            buy("ann", 2);
+            buy("bo", 3);
+            job.start(quiet, 2, null);
+            LiveJob.eventually().until(() -> LiveJob.redis().scores(GLOBAL).getOrDefault("bo", 0.0) == 3);
+            String checkpoint = job.checkpoint();
+            job.crash();
+
+            job.start(loud, 3, checkpoint);
+            checkpoint = LiveJob.eventually()
+                    .until(job::checkpoint, path -> !Feeds.moves(job, GLOBAL).isEmpty());
+            buy("secret", 5);
+            awaitMoves(job, "bo null>1 ann null>2", "secret null>1 bo 1>2 ann 2>null");
+
+            // The checkpoint knows neither the last record nor its events.
+            job.crash();
+            buy("ann", 7);
+            Servers.commands().flushall();
+            job.start(loud, 1, checkpoint);
+            awaitMoves(
+                    job, "bo null>1 ann null>2", "secret null>1 bo 1>2 ann 2>null", "ann null>1 secret 1>2 bo 2>null");
+
+            new HiddenTopic(job.client, job.topics)
+                    .write(List.of(
+                            Notice.of(Notice.Action.ERASE, Shop.TOPIC, "target", "secret"),
+                            Notice.of(Notice.Action.HIDE, Shop.TOPIC, "target", "ann")));
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null
+                            && Feeds.read(job).get(GLOBAL).size() == 4);
+            assertThat(Feeds.moves(job, GLOBAL).get(3)).isEqualTo("bo null>1 i99 null>2 ann 1>null");
+            assertThat(Feeds.moves(job, Shop.key("own", "crowd"))).containsExactly("i99 null>1");
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null
+                            && job.progress().orElseThrow().erasure() == null);
+
+            String savepoint = job.stopWithSavepoint(Servers.folder("savepoint"), false);
+            job.start(quiet, 1, savepoint).checkpoint();
+        }
+    }
+
+    @Test
+    void aPeriodThatBecomesFinalGetsOneLastRecord() throws Exception {
+        Declarations declarations = Shop.bucketed(
+                topic.name,
+                "yyyy-MM-dd HH:mm:ss",
+                "",
+                "{topk: k, entity: __GLOBAL__, places: SHARED, notify: 3, periods: {closeAfter: 2s}}");
+        try (LiveJob job = new LiveJob(Clock.WALL)) {
+            job.settings.setString("execution.checkpointing.num-retained", "1000");
+            job.start(declarations, 2, null).awaitCaughtUp();
+            String early = job.checkpoint();
+            long second = System.currentTimeMillis() / 1000 * 1000 + 1000;
+            String key = Shop.key("k", "__GLOBAL__|" + Instant.ofEpochMilli(second));
+            topic.send(PurchaseEvent.of("u", "ann", second), PurchaseEvent.of("u", "bo", second));
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null
+                            && Feeds.read(job).getOrDefault(key, List.of()).stream()
+                                    .anyMatch(Announcement::isFinal));
+            List<Announcement> records = Feeds.read(job).get(key);
+            assertThat(records.get(records.size() - 1).top())
+                    .containsExactly(
+                            new Announcement.Leader(1, "bo", BigDecimal.ONE),
+                            new Announcement.Leader(1, "ann", BigDecimal.ONE));
+
+            job.crash();
+            long later = System.currentTimeMillis() + 60_000;
+            topic.send(PurchaseEvent.of("u", "late", second), PurchaseEvent.of("u", "cy", later));
+            job.start(declarations, 1, early);
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null && Feeds.read(job).size() == 2);
+            assertThat(Feeds.read(job).get(key)).isEqualTo(records);
+        }
+    }
+
+    private void buy(String item, int times) throws Exception {
+        topic.send(Collections.nCopies(times, PurchaseEvent.of("u", item, Shop.START)));
+    }
+
+    private static void awaitMoves(LiveJob job, String... moves) {
+        LiveJob.eventually()
+                .until(() ->
+                        job.checkpoint() != null && Feeds.moves(job, GLOBAL).size() >= moves.length);
+        assertThat(Feeds.moves(job, GLOBAL)).containsExactly(moves);
+    }
+}
