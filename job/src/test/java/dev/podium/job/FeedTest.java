@@ -29,7 +29,7 @@ class FeedTest extends OnAFreshTopic {
                 "{topk: k, entity: __GLOBAL__, shards: 2, notify: 2}",
                 "{topk: own, notify: 1}");
         try (LiveJob job = new LiveJob(Clock.EVENT)) {
-            job.settings.setString("execution.checkpointing.num-retained", "1000");
+
             topic.send(IntStream.range(0, 300)
                     .mapToObj(i -> PurchaseEvent.of("crowd", "i" + i, Shop.START))
                     .toList());
@@ -41,8 +41,9 @@ class FeedTest extends OnAFreshTopic {
             job.crash();
 
             job.start(loud, 3, checkpoint);
-            checkpoint = LiveJob.eventually()
+            LiveJob.eventually()
                     .until(job::checkpoint, path -> !Feeds.moves(job, GLOBAL).isEmpty());
+            checkpoint = job.savepoint();
             buy("secret", 5);
             awaitMoves(job, "bo null>1 ann null>2", "secret null>1 bo 1>2 ann 2>null");
 
@@ -80,9 +81,9 @@ class FeedTest extends OnAFreshTopic {
                 "",
                 "{topk: k, entity: __GLOBAL__, places: SHARED, notify: 3, periods: {closeAfter: 2s}}");
         try (LiveJob job = new LiveJob(Clock.WALL)) {
-            job.settings.setString("execution.checkpointing.num-retained", "1000");
+
             job.start(declarations, 2, null).awaitCaughtUp();
-            String early = job.checkpoint();
+            String early = job.savepoint();
             long second = System.currentTimeMillis() / 1000 * 1000 + 1000;
             String key = Shop.key("k", "__GLOBAL__|" + Instant.ofEpochMilli(second));
             topic.send(PurchaseEvent.of("u", "ann", second), PurchaseEvent.of("u", "bo", second));

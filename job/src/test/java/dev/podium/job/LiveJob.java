@@ -149,7 +149,18 @@ final class LiveJob implements AutoCloseable {
 
     /** Completes a checkpoint, trying again while tasks start, and returns its path. */
     String checkpoint() {
-        return eventually().ignoreExceptions().until(() -> beginCheckpoint().get(), path -> true);
+        return eventually()
+                .failFast(this::requireAlive)
+                .ignoreExceptions()
+                .until(() -> beginCheckpoint().get(), path -> true);
+    }
+
+    private void requireAlive() throws Exception {
+        if (cluster.getJobStatus(id).get() == JobStatus.FAILED) {
+            throw new AssertionError(
+                    "the job has failed",
+                    cluster.requestJobResult(id).get().getSerializedThrowable().orElse(null));
+        }
     }
 
     /** Checkpoints until asOf has passed this moment. */
@@ -160,6 +171,13 @@ final class LiveJob implements AutoCloseable {
 
     CompletableFuture<String> beginCheckpoint() {
         return cluster.triggerCheckpoint(id);
+    }
+
+    /** Later checkpoints do not remove it. */
+    String savepoint() throws Exception {
+        return cluster.triggerSavepoint(
+                        id, Servers.folder("savepoint").toUri().toString(), false, SavepointFormatType.NATIVE)
+                .get();
     }
 
     String stopWithSavepoint(Path folder, boolean drain) throws Exception {

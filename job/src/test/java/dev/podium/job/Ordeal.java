@@ -94,17 +94,17 @@ final class Ordeal implements AutoCloseable {
         job.redisUri = redis.uri();
         job.settings.setString(CacheSize.OPTION.key(), Shop.pick(random, List.of("20k", "200k", "32m")));
         checkpoint = upgraded == null ? null : upgraded.savepoint();
+        if (upgraded != null && upgraded.name().startsWith("format-2")) {
+            erased.putAll(Fixture.ERASED);
+            hidden.addAll(Fixture.HIDDEN);
+            Fixture.hideAndErase(job);
+        }
         job.start(declarations, 1 + random.nextInt(3), checkpoint);
         if (upgraded != null) {
             sent.addAll(upgraded.events());
             job.runId = eventually()
                     .until(() -> redis.ask(commands -> commands.hkeys(Keys.PROGRESS)), runs -> !runs.isEmpty())
                     .get(0);
-            if (upgraded.name().startsWith("format-2")) {
-                erased.putAll(Fixture.ERASED);
-                hidden.addAll(Fixture.HIDDEN);
-                Fixture.hideAndErase(job);
-            }
         }
     }
 

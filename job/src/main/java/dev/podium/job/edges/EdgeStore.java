@@ -138,7 +138,9 @@ final class EdgeStore {
     private @Nullable EdgeHistory history(Decoder stored) {
         stored.number();
         EdgeHistory history = EdgeHistory.read(stored, slots, fields);
-        history.range = stored.isAtEnd() ? usualRange : new GenerationRange(stored.size(), stored.size());
+        GenerationRange range = stored.isAtEnd() ? usualRange : new GenerationRange(stored.size(), stored.size());
+        // "All" was stored before the table's first backfill, and meant all that there were.
+        history.range = range.equals(GenerationRange.ALL) ? usualRange : range;
         if (!stored.isAtEnd()) {
             history.timelines = new TreeMap<>();
             while (!stored.isAtEnd()) {
