@@ -1,6 +1,7 @@
-# Rankings over a database table, from its change log. The table in PostgreSQL:
+# Rankings over two database tables, from their change logs. The tables in PostgreSQL:
 #   CREATE TABLE orders (order_id bigint PRIMARY KEY, customer text, item text, quantity integer,
 #                        price numeric(10, 2), status text, ordered_at timestamptz);
+#   CREATE TABLE products (item text PRIMARY KEY, category text);
 tables:
   - database: store
     table: orders
@@ -9,6 +10,8 @@ tables:
     schema:
       type: MULTI_EDGE
       id: {field: order_id}
+    lookups:
+      product: {table: products, by: item}
     groups:
       - group: revenue_by_day
         type: SUM
@@ -26,3 +29,15 @@ tables:
               entity: customer
               dimension: item
               ranges: status:in:paid,shipped
+            - topk: best_categories_30d
+              entity: __GLOBAL__
+              dimension: product.category
+              ranges: status:in:paid,shipped;day:bt:now-29d,now
+
+  - database: store
+    table: products
+    topic: store.public.products
+    format: debezium
+    schema:
+      type: MULTI_EDGE
+      id: {field: item}

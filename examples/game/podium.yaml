@@ -11,12 +11,29 @@ tables:
         valueField: score
         fields:
           - name: at
-            bucket: {name: week, format: YYYY-ww}
+            bucket: {format: YYYY-ww, startsAt: "MONDAY 06:00"}
         aggregations:
           topk:
-            # Each player's best score. Of two equal ones, the earlier wins.
-            - {topk: this_week, entity: __GLOBAL__, dimension: player, ranges: "week:eq:now", ties: EARLIEST}
-            - {topk: last_week, entity: __GLOBAL__, dimension: player, ranges: "week:eq:now-1w", ties: EARLIEST}
+            # Each player's best score in each week. Of two equal ones, the earlier wins.
+            - topk: weekly
+              entity: __GLOBAL__
+              dimension: player
+              ties: EARLIEST
+              periods: {retention: 400d, closeAfter: 1h} # final an hour after its end
+              notify: 3 # the feed tells when the first three change
+
+      - type: SUM
+        valueField: score - coalesce(penalty, 0)
+        fields:
+          - name: at
+            bucket:
+              seasons:
+                - {name: winter, from: "2025-12-01", to: "2026-03-01"}
+                - {name: spring, from: "2026-03-01", to: "2026-06-01"}
+        aggregations:
+          topk:
+            # The points of a season. Equal points share a place.
+            - {topk: season, entity: __GLOBAL__, dimension: player, places: SHARED, periods: {closeAfter: 1d}}
 
       - type: MIN
         unnest: laps

@@ -7,6 +7,7 @@ tables:
       type: MULTI_EDGE
       id: {field: event_id}
       retention: 400d # how long a retry is still recognised
+    required: [account, quantity] # an event without them is rejected, and can be mended
     groups:
       - group: usage_by_hour
         type: SUM
@@ -22,6 +23,7 @@ tables:
             - rollup: usage
               entity: account
               retention: 400d
+              close: {every: month, after: 3d} # what comes later is an adjustment
 
       - group: usage_by_month
         type: SUM
@@ -32,8 +34,19 @@ tables:
             bucket: {name: month, format: yyyy-MM}
         aggregations:
           topk:
-            # This month's heaviest accounts on each meter.
+            # Each month's heaviest accounts on each meter.
             - topk: top_accounts
               entity: __GLOBAL__
               dimension: account
-              ranges: month:eq:now
+              periods: {retention: 400d, closeAfter: 3d}
+
+      - group: users_by_month
+        type: DISTINCT
+        valueField: user
+        fields:
+          - name: at
+            bucket: {name: month, format: yyyy-MM}
+        aggregations:
+          topk:
+            # How many different users each account had in each month.
+            - {topk: active_users, entity: __GLOBAL__, dimension: account, periods: {retention: 400d, closeAfter: 3d}}

@@ -68,7 +68,7 @@ final class DocumentedUsers {
             admin.createTopics(List.of(HiddenTopic.definition(new Topics(Topics.DEFAULT_PREFIX).hidden(), 1)))
                     .all()
                     .get();
-            admin.createTopics(Stream.of("shop.purchases", "podium.control", "podium.rejected")
+            admin.createTopics(Stream.of("shop.purchases", "podium.control", "podium.rejected", "podium.moves")
                             .map(name ->
                                     new NewTopic(name, Optional.of(name.startsWith("shop") ? 3 : 1), Optional.empty()))
                             .toList())

@@ -49,6 +49,11 @@ final class PodiumProcess implements AutoCloseable {
         return this;
     }
 
+    /** What it has printed so far. */
+    String out() throws IOException {
+        return Files.readString(out);
+    }
+
     List<ProcessHandle> descendants() {
         return process.descendants().toList();
     }

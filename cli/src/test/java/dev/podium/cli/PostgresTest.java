@@ -21,9 +21,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +44,8 @@ class PostgresTest {
     private volatile boolean compacted;
 
     @Test
-    void theRankingIsWhatSqlSaysAfterEveryKindOfChange(@TempDir Path dir, @TempDir Path databaseDir) throws Exception {
+    void theRankingsAreWhatSqlSaysAfterEveryKindOfChange(@TempDir Path dir, @TempDir Path databaseDir)
+            throws Exception {
         Properties kafka = new Properties();
         kafka.setProperty("bootstrap.servers", environment.get("PODIUM_KAFKA"));
         try (PodiumProcess up = up(dir);
@@ -60,7 +63,9 @@ class PostgresTest {
                 CREATE TABLE orders (order_id bigint PRIMARY KEY, customer text, item text, quantity integer,
                     price numeric(10, 2), status text DEFAULT 'paid', ordered_at timestamptz,
                     version int NOT NULL DEFAULT 1);
-                ALTER TABLE orders ALTER item SET STORAGE EXTERNAL;
+                CREATE TABLE products (item text PRIMARY KEY, category text);
+                    INSERT INTO products SELECT 'i' || n, 'k' || n % 4 FROM generate_series(0, 44) n;
+                    ALTER TABLE orders ALTER item SET STORAGE EXTERNAL;
                 INSERT INTO orders SELECT n, 'c' || n % 7, 'i' || n % 50, 1 + n % 3, n / 8.0, 'paid',
                     now() - (n % 20 + n % 11 / 10 * 40) * interval '1 day', 5 FROM generate_series(1, 400) n\
                 """);
@@ -71,6 +76,12 @@ class PostgresTest {
                 "UPDATE orders SET quantity = quantity + 1, version = version + 1 WHERE order_id % 2 = 0",
                 "UPDATE orders SET item = 'moved', version = 2 WHERE order_id % 13 = 0",
                 "DELETE FROM orders WHERE order_id % 5 = 0",
+                "UPDATE products SET category = 'k9' WHERE item LIKE 'i1%'",
+                "INSERT INTO products VALUES ('moved', 'k1'), ('i47', 'new')",
+                "DELETE FROM products WHERE item LIKE 'i2%'",
+                "UPDATE products SET category = NULL WHERE item = 'i3'",
+                "UPDATE products SET item = 'i48' WHERE item = 'i4'",
+                "TRUNCATE products; INSERT INTO products SELECT 'i' || n, 'k' || n % 3 FROM generate_series(0, 30) n",
                 "INSERT INTO orders VALUES (5, 'c', 'again', 1, 2, 'paid', now())",
                 "UPDATE orders SET order_id = order_id + 1000, price = price + 1 WHERE order_id % 7 = 0",
                 "UPDATE orders SET status = NULL WHERE order_id % 17 = 0",
@@ -82,9 +93,9 @@ class PostgresTest {
                         + " TRUNCATE orders; INSERT INTO orders SELECT n, 'c', 'i' || n % 5, 1, n / 4.0, 'paid', now()"
                         + " FROM generate_series(1, 50) n"
             }) {
-                Map<String, Double> before = bestSellers(sql);
+                List<Map<String, Double>> before = rankings(sql);
                 sql.execute(change);
-                assertThat(bestSellers(sql)).as(change).isNotEqualTo(before);
+                assertThat(rankings(sql)).as(change).isNotEqualTo(before);
                 awaitAgreement(reader, sql);
             }
             compacted = true;
@@ -145,21 +156,26 @@ class PostgresTest {
     }
 
     private static void awaitAgreement(Podium reader, Statement sql) throws SQLException {
-        Map<String, Double> wanted = bestSellers(sql);
+        List<Map<String, Double>> wanted = rankings(sql);
         await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(
-                                reader.ranking("store", "orders", "best_sellers_30d").top(100).rows().stream()
+                .untilAsserted(() -> assertThat(Stream.of("best_sellers_30d", "best_categories_30d")
+                                .map(name -> reader.ranking("store", "orders", name).top(100).rows().stream()
                                         .collect(Collectors.toMap(Row::value, Row::metric)))
+                                .toList())
                         .isEqualTo(wanted));
     }
 
+    private static List<Map<String, Double>> rankings(Statement sql) throws SQLException {
+        return List.of(revenue(sql, "item"), revenue(sql, "category"));
+    }
+
     /** No order is near the window's edge, so midnight changes nothing. */
-    private static Map<String, Double> bestSellers(Statement sql) throws SQLException {
+    private static Map<String, Double> revenue(Statement sql, String by) throws SQLException {
         Map<String, Double> metrics = new HashMap<>();
         try (ResultSet rows = sql.executeQuery("""
-            SELECT item, sum(price * quantity) FROM orders
-            WHERE status IN ('paid', 'shipped') AND ordered_at > now() - interval '29 days' GROUP BY item\
-            """)) {
+            SELECT %1$s, sum(price * quantity) FROM orders LEFT JOIN products USING (item)
+                WHERE status IN ('paid', 'shipped') AND ordered_at > now() - interval '29 days' AND %1$s IS NOT NULL GROUP BY %1$s
+                """.formatted(by))) {
             while (rows.next()) {
                 metrics.put(rows.getString(1), rows.getBigDecimal(2).doubleValue());
             }

@@ -12,6 +12,7 @@ import dev.podium.job.plan.Clock;
 import dev.podium.job.plan.Consent;
 import dev.podium.job.plan.Run;
 import dev.podium.job.source.KafkaInput;
+import dev.podium.kafka.TopicTail;
 import dev.podium.kafka.Topics;
 import dev.podium.local.LocalKafka;
 import dev.podium.local.LocalRedisCluster;
@@ -29,6 +30,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -127,6 +129,15 @@ class SecuredServersTest {
                 Path broken = Files.writeString(dir.resolve("broken.jsonl"), "{\"id\": \"cut short\n");
                 Outcome.podium("send", "-c", Orders.DECLARATIONS, "--kafka-config", operatorConfig, broken)
                         .endedWith(3);
+                assertThat(Outcome.podium("rejected", "--kafka-config", operatorConfig)
+                                .endedWith(0)
+                                .out())
+                        .contains("broken JSON");
+                try (TopicTail feed = new TopicTail(DocumentedUsers.kafkaClient(kafka, "operator"), TOPICS.moves())) {
+                    feed.seek(Instant.EPOCH);
+                    await().atMost(PodiumProcess.PATIENCE)
+                            .until(() -> feed.poll().iterator().hasNext());
+                }
                 Outcome.podium(operator, "republish").endedWith(0);
                 Outcome.podium(server, "status", "--wait").endedWith(0);
             }

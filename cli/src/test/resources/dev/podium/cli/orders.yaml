@@ -16,6 +16,6 @@ tables:
               dimension: item
               ranges: day:bt:now-6d,now
               additionalProperties: [brand]
-            - {topk: ever, entity: __GLOBAL__, dimension: item}
+            - {topk: ever, notify: 3, entity: __GLOBAL__, dimension: item}
           rollup:
             - {rollup: units, entity: user}

@@ -23,6 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
@@ -72,6 +75,19 @@ class PodiumStagesTest {
     }
 
     record Item(String name) {}
+
+    /** Gives the wall clock as the watermark, from the third sale on. */
+    private static final class FromTheThird implements WatermarkGenerator<Sale> {
+        @Override
+        public void onEvent(Sale sale, long time, WatermarkOutput output) {
+            if (sale.number >= 2) {
+                output.emitWatermark(new Watermark(System.currentTimeMillis()));
+            }
+        }
+
+        @Override
+        public void onPeriodicEmit(WatermarkOutput output) {}
+    }
 
     /** Goes slowly until a checkpoint is complete, and then fails once. */
     private static final class CrashOnce implements MapFunction<Long, Sale>, CheckpointListener {
@@ -173,6 +189,34 @@ class PodiumStagesTest {
             } finally {
                 job.cancel().get();
             }
+        }
+    }
+
+    @Test
+    void theFeedIsAStreamAndAPeriodIsFinalOnceTheWatermarkHasPassedItsClose(@TempDir Path dir) throws Exception {
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1, settings);
+        // The first three come before any watermark, and the others long after their day has closed.
+        DataStream<Sale> sales = env.fromSequence(0, Long.MAX_VALUE)
+                .map(number -> {
+                    LockSupport.parkNanos(5_000_000);
+                    return new Sale(Math.min(number, 3));
+                })
+                .assignTimestampsAndWatermarks(WatermarkStrategy.forGenerator(context -> new FromTheThird()));
+        try (LocalRedis redis = LocalRedis.start(dir, 0)) {
+            PodiumStages stages = PodiumStages.declaredAs(
+                            SALES.replace("ranges: \"day:eq:now\"", "periods: {closeAfter: 1h}, notify: 2"))
+                    .feed("shop.sales", withFields(sales))
+                    .progressInterval(Duration.ofMillis(100));
+            stages.writeTo(redis.uri(), "a").sinkTo(new DiscardingSink<>());
+
+            assertThat(stages.moves().filter(Moves::isFinal).executeAndCollect(1))
+                    .singleElement()
+                    .extracting(Moves::period, Moves::top)
+                    .containsExactly(
+                            "2026-03-01",
+                            List.of(
+                                    new Moves.Leader(1, "item0", new BigDecimal("0.2")),
+                                    new Moves.Leader(2, "item1", new BigDecimal("0.1"))));
         }
     }
 

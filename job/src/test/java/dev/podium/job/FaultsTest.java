@@ -57,7 +57,7 @@ class FaultsTest {
                     List<PurchaseEvent> batch = new ArrayList<>(
                             events.subList(step * events.size() / STEPS, (step + 1) * events.size() / STEPS));
                     if (wall != null) {
-                        ordeal.pass(Shop.START + 3 * (step + 1) * Shop.DAY);
+                        ordeal.pass(Shop.START + 3L * (step + 1) * Shop.DAY);
                     } else if (random.nextInt(8) == 0) {
                         batch.add(PurchaseEvent.of(
                                         "u0",

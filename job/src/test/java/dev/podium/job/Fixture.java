@@ -1,5 +1,7 @@
 package dev.podium.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.Keys;
@@ -80,7 +82,12 @@ record Fixture(String name) {
         // Only now, so that the job must have found the run in its state.
         job.runId = Servers.commands().hkeys(Keys.PROGRESS).get(0);
         Servers.commands().flushall();
-        LiveJob.awaitRedis(stored);
+        // Earlier releases did not count the rows that keep leaves out.
+        LiveJob.eventually()
+                .untilAsserted(() -> assertThat(LiveJob.redis()
+                                .differencesFrom(
+                                        stored, line -> name.startsWith("format-3") || !line.startsWith(Keys.BEYOND)))
+                        .isEmpty());
     }
 
     /** Others at the offsets that the savepoint has passed, so that only state can give the right rows. */

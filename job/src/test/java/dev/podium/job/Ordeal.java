@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One job, what is done to it, and what Redis should hold after that. */
@@ -37,6 +38,9 @@ final class Ordeal implements AutoCloseable {
             List.of("target", "a|b"),
             List.of("source", "u1"),
             List.of("brand", "z"));
+
+    /** The fixtures of release 1 have a ranking whose buckets stay for 20 days, which {@link FormatOneTest} follows. */
+    private static final Predicate<String> ON_TIME = line -> !line.contains("|delayed|");
 
     private final Random random;
     private final Topic products;
@@ -101,7 +105,10 @@ final class Ordeal implements AutoCloseable {
         }
         job.start(declarations, 1 + random.nextInt(3), checkpoint);
         if (upgraded != null) {
-            sent.addAll(upgraded.events());
+            upgraded.events().stream()
+                    .filter(event -> declarations.tables().get(0).schema().hasIdentity()
+                            || event.type().equals("INSERT"))
+                    .forEach(sent::add);
             job.runId = eventually()
                     .until(() -> redis.ask(commands -> commands.hkeys(Keys.PROGRESS)), runs -> !runs.isEmpty())
                     .get(0);
@@ -141,7 +148,7 @@ final class Ordeal implements AutoCloseable {
             log.add("wait");
             eventually().ignoreExceptions().untilAsserted(() -> {
                 View stored = redis.ask(View::of);
-                assertThat(stored.differencesFrom(wanted(stored))).isEmpty();
+                assertThat(stored.differencesFrom(wanted(stored), ON_TIME)).isEmpty();
             });
         }
     }
@@ -235,7 +242,7 @@ final class Ordeal implements AutoCloseable {
         }
         View stored = eventually().ignoreExceptions().until(() -> redis.ask(View::of), read -> true);
         View wanted = wanted(stored);
-        assertThat(stored.differencesFrom(wanted)).isEmpty();
+        assertThat(stored.differencesFrom(wanted, ON_TIME)).isEmpty();
         look();
         if (declarations.hasFeed()) {
             eventually()

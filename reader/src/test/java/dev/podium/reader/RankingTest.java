@@ -69,7 +69,7 @@ class RankingTest extends OnEachTopology {
         }
         for (String name : ODD) {
             Ranking spent = ranking("spent").of(name).where("category", name);
-            Row row = new Row(1, name, 1, Map.of("brand", name), null);
+            Row row = new Row(2, name, 1, Map.of("brand", name), null);
             assertThat(spent.after(spent.top(1).cursor(), 5).rows()).containsExactly(row);
             assertThat(spent.position(name, 0).orElseThrow().rows()).containsExactly(row);
             assertThat(ranking("spent").of(name).samples(50))

@@ -145,7 +145,7 @@ class RollupTest extends OnEachTopology {
     }
 
     @Test
-    void equalSumsComeInTheOrderOfTheirEarliestCells() {
+    void equalSumsDescendByTheirValuesAsInARanking() {
         redis.cell("usage", ACME, hour(5), "1", 1, "y", "");
         redis.cell("usage", ACME, hour(5), "2", 1, "z", "");
         redis.cell("usage", ACME, hour(6), "2", 1, "x", "");
@@ -154,7 +154,7 @@ class RollupTest extends OnEachTopology {
 
         assertThat(byTarget.between(hour(5), hour(7)).rows())
                 .extracting(row -> row.dimensionValues().get("target"))
-                .containsExactly("y", "z", "x");
+                .containsExactly("z", "y", "x");
         assertThat(byTarget.interval(Interval.HOUR)
                         .limit(3)
                         .between(hour(5), hour(7))

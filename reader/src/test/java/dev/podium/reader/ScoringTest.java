@@ -37,12 +37,12 @@ class ScoringTest extends OnEachTopology {
 
         assertThat(values(items.top(9).rows())).isEqualTo(all.subList(0, 4));
         assertThat(items.top(4).cursor()).isNull();
-        assertThat(items.size()).isEqualTo(4);
+        assertThat(items.size()).isEqualTo(5);
         Page first = items.top(2);
         assertThat(values(items.after(first.cursor(), 9).rows())).isEqualTo(all.subList(2, 4));
         Position third = items.position(all.get(2), 9).orElseThrow();
         assertThat(List.of(third.place(), third.size(), values(third.rows())))
-                .containsExactly(3L, 4L, all.subList(0, 4));
+                .containsExactly(3L, 5L, all.subList(0, 4));
         assertThat(items.position(all.get(4), 1)).isEmpty();
         assertThat(values(items.among(List.of(all.get(4), all.get(3), "nobody", all.get(1), all.get(3), all.get(2)))
                         .rows()))

@@ -20,7 +20,7 @@ class BadRequestsTest extends OnRedis {
         topks/items          | {'limit': 10001}                       | 10,000
         topks/items          | {'limit': 99999999999}                 | "limit" is out of range
         topks/items          | {'limit': 1.5}                         | "limit" must be a whole number
-        topks/items          | {'limt': 1}                            | the keys are among, dimensionValues, entity, limit, offset, versus
+        topks/items          | {'limt': 1}                            | the keys are among, database, dimensionValues, entity, from, limit
         topks/items          | {'entity': ['a']}                      | "entity" must be a single value
         topks/items          | {'dimensionValues': 'a'}               | must be an object
         topks/items          | {'offset': 20}                         | is not a cursor

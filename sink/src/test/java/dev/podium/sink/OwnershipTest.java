@@ -1,5 +1,6 @@
 package dev.podium.sink;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -194,9 +195,8 @@ class OwnershipTest extends OnBothDeployments {
 
     @Test
     void newerFormatIsRefusedEvenWithReplace() {
-        redis.at(Keys.CATALOG, on -> on.hset(Keys.CATALOG, Keys.field(TOP.id()), "{\"format\": 3, \"id\": 7}"));
-
-        assertRefused(() -> replace(TOP), "podium:catalog", "format version 3", "upgrade Podium");
+        redis.at(Keys.CATALOG, on -> on.hset(Keys.CATALOG, Keys.field(TOP.id()), "{\"format\": 4, \"id\": 7}"));
+        assertRefused(() -> replace(TOP), "podium:catalog", "format version 4", "upgrade Podium");
     }
 
     @Test

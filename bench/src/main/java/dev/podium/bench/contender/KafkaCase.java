@@ -2,6 +2,7 @@ package dev.podium.bench.contender;
 
 import dev.podium.bench.rig.Contender;
 import dev.podium.bench.rig.KafkaContender;
+import dev.podium.bench.workload.Variant;
 import dev.podium.bench.workload.Workload;
 import dev.podium.job.plan.Clock;
 import java.util.List;
@@ -11,12 +12,25 @@ import java.util.List;
  *
  * @param timesTheUsers among whom W5's orders are spread
  */
-public record KafkaCase(String name, Workload workload, KafkaContender contender, int timesTheUsers) {
+public record KafkaCase(String name, Workload workload, KafkaContender contender, int timesTheUsers, Variant variant) {
     public static final String PREFIX = "kafka.";
     public static final KafkaCase CONSUME_ONLY =
-            new KafkaCase(PREFIX + "consumeOnly", Workload.W2, new ConsumeOnly(), 1);
+            new KafkaCase(PREFIX + "consumeOnly", Workload.W2, new ConsumeOnly(), 1, Variant.PLAIN);
     public static final KafkaCase TENFOLD = new KafkaCase(
-            PREFIX + "w5.tenfold", Workload.W5, podium(Workload.W5).contender(), 10);
+            PREFIX + "w5.tenfold", Workload.W5, podium(Workload.W5).contender(), 10, Variant.PLAIN);
+    public static final KafkaCase PERIODS = podium("periods", Variant.PERIODS);
+    public static final KafkaCase LOOKUP = podium("lookup", Variant.CATEGORY);
+    public static final KafkaCase SQL_JOIN =
+            new KafkaCase(PREFIX + "w5.sqlJoin", Workload.W5, new SqlJoin(), 1, Variant.CATEGORY);
+
+    private static KafkaCase podium(String name, Variant variant) {
+        return new KafkaCase(
+                PREFIX + "w5." + name,
+                Workload.W5,
+                new PodiumContender(variant.declarations(0), Clock.WALL),
+                1,
+                variant);
+    }
 
     public static KafkaCase podium(Workload workload) {
         Clock clock = workload.equals(Workload.W5) ? Clock.WALL : Clock.EVENT;
@@ -40,6 +54,6 @@ public record KafkaCase(String name, Workload workload, KafkaContender contender
     }
 
     private static KafkaCase of(Workload workload, String name, KafkaContender contender) {
-        return new KafkaCase(PREFIX + workload.name() + "." + name, workload, contender, 1);
+        return new KafkaCase(PREFIX + workload.name() + "." + name, workload, contender, 1, Variant.PLAIN);
     }
 }

@@ -30,6 +30,7 @@ final class PeerEvent {
     String item = "";
     String brand = "";
     String country = "";
+    String category = "";
     long quantity;
     long at;
 
@@ -72,6 +73,7 @@ final class PeerEvent {
                     case "item" -> event.item = json.getText();
                     case "brand" -> event.brand = json.getText();
                     case "country" -> event.country = wanted.country ? json.getText() : "";
+                    case "category" -> event.category = json.getText();
                     case "quantity" -> event.quantity = json.getLongValue();
                     case "at" -> event.at = wanted.time ? json.getLongValue() : 0;
                     case "edge" -> {}

@@ -42,14 +42,21 @@ record SqlToRedis(Workload workload, SqlTuning tuning) implements Contender {
     }
 
     private static String sums(String orders, ItemRanking ranking) {
-        String row = String.join(", ", SortedSetsWriter.key(ranking));
-        String changes = !ranking.slides() ? orders : """
-            (SELECT %1$s, quantity FROM %2$s
-             UNION ALL
-             SELECT %1$s, -SUM(quantity) FROM TABLE(TUMBLE(TABLE %2$s, DESCRIPTOR(ts), %3$s))
-             GROUP BY window_start, window_end, %1$s)
-            """.formatted(row, orders, SqlOrders.interval(ranking, 1));
-        return "SELECT SUM(quantity) AS total, %1$s FROM %2$s GROUP BY %1$s".formatted(row, changes);
+        return "SELECT SUM(quantity) AS total, %1$s FROM %2$s GROUP BY %1$s"
+                .formatted(String.join(", ", SortedSetsWriter.key(ranking)), changes(orders, ranking));
+    }
+
+    /** The orders, and each bucket's negated sums as it leaves. */
+    static String changes(String orders, ItemRanking ranking) {
+        return !ranking.slides()
+                ? orders
+                : """
+                (SELECT %1$s, quantity FROM %2$s
+                 UNION ALL
+                 SELECT %1$s, -SUM(quantity) FROM TABLE(TUMBLE(TABLE %2$s, DESCRIPTOR(ts), %3$s))
+                 GROUP BY window_start, window_end, %1$s)
+                """.formatted(
+                        String.join(", ", SortedSetsWriter.key(ranking)), orders, SqlOrders.interval(ranking, 1));
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.podium.bench.rig.ForkedTask;
 import dev.podium.bench.rig.FreshRedis;
 import dev.podium.bench.rig.InputTopic;
 import dev.podium.bench.workload.Order;
+import dev.podium.bench.workload.OrderSequence;
+import dev.podium.bench.workload.Purchases;
 import dev.podium.bench.workload.Workload;
 import dev.podium.cli.runtime.Scratch;
 import dev.podium.core.declaration.Declarations;
@@ -85,8 +87,34 @@ final class LiveSystem implements AutoCloseable {
         producer.flush();
     }
 
+    Map<String, Object> client() {
+        return Map.of("bootstrap.servers", kafka.bootstrap());
+    }
+
+    /** Sends orders in one transaction, so that the job finds them all at once. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if a record has.
+    void sendAsBacklog(OrderSequence orders) {
+        Map<String, Object> all = new HashMap<>(client());
+        all.putAll(Map.of(
+                "batch.size",
+                1 << 18,
+                "compression.type",
+                "lz4",
+                "transactional.id",
+                "backlog",
+                "transaction.timeout.ms",
+                (int) PATIENCE.toMillis()));
+        try (KafkaProducer<byte[], byte[]> backlog =
+                new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer())) {
+            backlog.initTransactions();
+            backlog.beginTransaction();
+            orders.forEach(order -> backlog.send(new ProducerRecord<>(InputTopic.NAME, Purchases.message(order))));
+            backlog.commitTransaction();
+        }
+    }
+
     HiddenTopic hiddenTopic() {
-        return new HiddenTopic(Map.of("bootstrap.servers", kafka.bootstrap()), new Topics(Topics.DEFAULT_PREFIX));
+        return new HiddenTopic(client(), new Topics(Topics.DEFAULT_PREFIX));
     }
 
     List<Declared> declared() {
@@ -148,8 +176,7 @@ final class LiveSystem implements AutoCloseable {
 
     private @Nullable Instant asOf() {
         return reader.ranking(Workload.DATABASE, Workload.TABLE, Workload.RANKING)
-                .of("anyone")
-                .top(1)
+                .describe()
                 .asOf();
     }
 

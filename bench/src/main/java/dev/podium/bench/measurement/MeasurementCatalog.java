@@ -22,7 +22,7 @@ public final class MeasurementCatalog {
 
     /** Every measurement. Their parts have names too. */
     public static final String NAMES =
-            "w1, w2, w3, w4, kafka, tenfold, identity, scattered, unnest, window, scale, sizes, serializations,"
+            "w1, w2, w3, w4, kafka, tenfold, periods, lookup, move, feed, identity, scattered, unnest, window, scale, sizes, serializations,"
                     + " metrics, keep, hot, disk, midnight, live, history, backfilled, erasure, reads, rollup, startup";
 
     public static final List<String> FULL = List.of(NAMES.split(", ", -1));
@@ -84,6 +84,12 @@ public final class MeasurementCatalog {
         for (Variations variation : Variations.values()) {
             all.put(variation.name().toLowerCase(Locale.ROOT), variation);
         }
+        for (FeatureCosts costs : FeatureCosts.values()) {
+            all.put(costs.name().toLowerCase(Locale.ROOT), costs);
+            costs.kafkaEntrants().forEach(benchCase -> all.put(benchCase.name(), new KafkaRates(List.of(benchCase))));
+        }
+        all.put("move", new LargeMove(live.past()));
+        all.put("feed", new FeedCosts(live.past()));
         all.put("serializations", new Serializations());
         all.put("metrics", new MetricCosts());
         all.put("keep", new KeepSavings());

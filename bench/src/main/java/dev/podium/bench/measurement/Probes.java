@@ -29,10 +29,17 @@ final class Probes implements AutoCloseable {
     private final Histogram sinceDue = new SynchronizedHistogram(TimeUnit.HOURS.toMicros(1), 3);
     private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
     private final Future<?> polling;
+    private final String split;
 
     private record Probe(Order order, long dueNanos, long acknowledgedNanos) {}
 
     Probes(RedisAsyncCommands<String, String> redis) {
+        this(redis, "");
+    }
+
+    /** The split follows the user in each probe's key. */
+    Probes(RedisAsyncCommands<String, String> redis, String split) {
+        this.split = split;
         this.redis = redis;
         this.polling = poller.scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -63,7 +70,8 @@ final class Probes implements AutoCloseable {
         waiting.stream()
                 .limit(MOST_ASKED)
                 .forEach(probe -> scores.put(
-                        probe, redis.zscore(Workload.W2.ranking().key(probe.order.user()), probe.order.item())));
+                        probe,
+                        redis.zscore(Workload.W2.ranking().key(probe.order.user() + split), probe.order.item())));
         scores.forEach((probe, score) -> {
             if (score.toCompletableFuture().join() != null) {
                 long now = System.nanoTime();

@@ -3,6 +3,7 @@ package dev.podium.bench.measurement;
 import dev.podium.bench.workload.Order;
 import dev.podium.bench.workload.OrderSequence;
 import dev.podium.bench.workload.Purchases;
+import dev.podium.bench.workload.Variant;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -12,8 +13,12 @@ import java.util.function.Predicate;
  * Purchases on a fixed schedule, which waits for neither Kafka nor the job. Fifty a second are {@link Probes probes}, so a
  * stall is sampled as often as any other stretch of the same length.
  */
-record ScheduledTraffic(Purchases purchases) {
+record ScheduledTraffic(Purchases purchases, Variant variant) {
     private static final int PROBES_A_SECOND = 50;
+
+    ScheduledTraffic(Purchases purchases) {
+        this(purchases, Variant.PLAIN);
+    }
 
     OrderSequence orders() {
         return purchases.map(order -> isProbe(order) ? Purchases.unique(order) : order);
@@ -31,9 +36,9 @@ record ScheduledTraffic(Purchases purchases) {
             }
             if (isProbe(order) && wanted.test(order)) {
                 followed.incrementAndGet();
-                live.send(Purchases.message(order), () -> probes.follow(order, due));
+                live.send(variant.message(order), () -> probes.follow(order, due));
             } else {
-                live.send(Purchases.message(order), () -> {});
+                live.send(variant.message(order), () -> {});
             }
         });
         return followed.get();

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One contender's run, in a cold JVM, on a topic of one partition that is already full. It is timed from its first event to
  * the last write that Redis answers.
  *
+ * @param leading how many records come before the events, and are not timed
  * @param cap after which it gets no more events, and finishes those that it has; null to wait for all
  */
 record CatchUpTrial(
@@ -26,6 +27,7 @@ record CatchUpTrial(
         InputTopic topic,
         String redisUri,
         Map<String, String> settings,
+        long leading,
         long events,
         @Nullable Duration cap)
         implements ForkedTask.Task<CatchUpTrial.Outcome> {
@@ -49,15 +51,15 @@ record CatchUpTrial(
 
     private Outcome time(EventGate gate, KafkaContender.Running running, RedisCommands<String, String> redis)
             throws Exception {
-        gate.allow(1);
-        while (gate.passed() == 0) {
+        gate.allow(leading + 1);
+        while (gate.passed() <= leading) {
             running.step();
         }
         double cpuBefore = FileRunResult.cpuSecondsSoFar();
         Stopwatch stopwatch = Stopwatch.reset();
         stopwatch.start();
-        gate.allow(events);
-        while (gate.passed() < events && (cap == null || stopwatch.seconds() < cap.toSeconds())) {
+        gate.allow(leading + events);
+        while (gate.passed() < leading + events && (cap == null || stopwatch.seconds() < cap.toSeconds())) {
             running.step();
         }
         gate.close();
@@ -81,7 +83,7 @@ record CatchUpTrial(
         settling.get();
         double cpu = FileRunResult.cpuSecondsSoFar() - cpuBefore;
         return new Outcome(
-                gate.passed(),
+                gate.passed() - leading,
                 new FileRunResult(stopwatch.secondsToMark(), stopwatch.seconds(), cpu, null, running.vitals()));
     }
 }

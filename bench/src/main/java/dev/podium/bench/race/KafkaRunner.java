@@ -10,8 +10,10 @@ import dev.podium.bench.rig.KafkaContender;
 import dev.podium.bench.workload.ExpectedRankings;
 import dev.podium.bench.workload.ExpectedSums;
 import dev.podium.bench.workload.OrderSequence;
+import dev.podium.bench.workload.Products;
 import dev.podium.bench.workload.Purchases;
 import dev.podium.bench.workload.RepeatedOrders;
+import dev.podium.bench.workload.Variant;
 import dev.podium.bench.workload.Workload;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,7 +42,7 @@ public final class KafkaRunner implements AutoCloseable {
     private final int intervals;
     private final Map<Workload, RepeatedOrders> sales = new HashMap<>();
     private final Map<List<?>, SalesTopic> topics = new HashMap<>();
-    private final Map<Purchases, Broker> backlogs = new HashMap<>();
+    private final Map<List<?>, Broker> backlogs = new HashMap<>();
     private final List<Broker> brokers = new ArrayList<>();
 
     /** W5 reads {@code past}, and needs neither a warm-up nor intervals. */
@@ -60,11 +62,14 @@ public final class KafkaRunner implements AutoCloseable {
     private RunSeries.Sample catchUp(KafkaCase benchCase) throws Exception {
         KafkaContender contender = benchCase.contender();
         Purchases purchases = past.amongTimesTheUsers(benchCase.timesTheUsers());
-        InputTopic topic = backlog(purchases).topic();
+        Variant variant = benchCase.variant();
+        int products = variant.products(purchases);
+        InputTopic topic = backlog(purchases, variant).topic();
         Duration cap = contender instanceof PodiumContender ? null : PEER_CAP;
         try (FreshRedis redis = new FreshRedis()) {
             long empty = redis.usedBytes();
-            CatchUpTrial trial = new CatchUpTrial(contender, topic, redis.uri(), settings, purchases.count(), cap);
+            CatchUpTrial trial =
+                    new CatchUpTrial(contender, topic, redis.uri(), settings, products, purchases.count(), cap);
             CatchUpTrial.Outcome outcome;
             try (ForkedTask<CatchUpTrial.Outcome> child =
                     new ForkedTask<>(benchCase.name(), contender.classpath(), trial)) {
@@ -72,7 +77,8 @@ public final class KafkaRunner implements AutoCloseable {
             }
             long grown = redis.usedBytes() - empty;
             long read = outcome.events();
-            long rows = new ExpectedSums(purchases.where(order -> order.id() < read), System.currentTimeMillis())
+            long rows = new ExpectedSums(
+                            purchases.where(order -> order.id() < read), System.currentTimeMillis(), variant, products)
                     .check(redis.async());
             return new RunSeries.Sample(read, outcome.lap(), rows, grown, redis.writes());
         }
@@ -123,15 +129,17 @@ public final class KafkaRunner implements AutoCloseable {
         return topic;
     }
 
-    private Broker backlog(Purchases purchases) throws Exception {
-        Broker filled = backlogs.get(purchases);
+    private Broker backlog(Purchases purchases, Variant variant) throws Exception {
+        List<?> content = List.of(purchases, variant.products(purchases));
+        Broker filled = backlogs.get(content);
         if (filled != null) {
             return filled;
         }
         Broker broker = newBroker(1);
-        purchases.forEach(order -> broker.send(0, Purchases.message(order)));
+        Products.forEach(variant.products(purchases), product -> broker.send(0, product));
+        purchases.forEach(order -> broker.send(0, variant.message(order)));
         broker.flush();
-        backlogs.put(purchases, broker);
+        backlogs.put(content, broker);
         return broker;
     }
 

@@ -37,6 +37,10 @@ public final class Report {
         return find(benchCase).orElseThrow();
     }
 
+    public RunSeries series(KafkaCase benchCase) {
+        return find(benchCase.name()).orElseThrow();
+    }
+
     public void add(String what, String figure) {
         lines.add(line(what, figure, "", ""));
     }

@@ -22,7 +22,7 @@ final class ConsumingJob implements KafkaContender.Running {
     ConsumingJob(Contender contender, InputTopic topic, String redisUri, Map<String, String> settings)
             throws Exception {
         this.redisUri = redisUri;
-        Input input = GatedInput.of(topic);
+        Input input = GatedInput.of(topic, contender.declarations());
         rig = new BenchCluster(settings);
         job = rig.submit(env -> contender.draw(env, input, redisUri));
     }

@@ -2,7 +2,7 @@ package dev.podium.bench.rig;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.podium.bench.workload.Workload;
+import dev.podium.core.declaration.Declarations;
 import dev.podium.formats.schemas.Schemas;
 import dev.podium.job.source.HiddenInput;
 import dev.podium.job.source.Input;
@@ -27,12 +27,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Podium's own Kafka source, in one task, with the {@link EventGate} behind it. Every Flink contender reads this. */
 record GatedInput(Input kafka) implements Input {
-    static GatedInput of(InputTopic topic) {
+    static GatedInput of(InputTopic topic, Declarations declarations) {
         Properties client = new Properties();
         client.put("bootstrap.servers", topic.bootstrap());
-        // Of the declarations the source takes only the table's name, which all workloads share.
-        return new GatedInput(KafkaInput.prepare(
-                client, Workload.W1.declarations(), new Topics(Topics.DEFAULT_PREFIX), topic.group(), "earliest"));
+
+        return new GatedInput(
+                KafkaInput.prepare(client, declarations, new Topics(Topics.DEFAULT_PREFIX), topic.group(), "earliest"));
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.lettuce.core.RedisFuture;
 import io.lettuce.core.ScoredValue;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,25 +14,41 @@ import java.util.stream.LongStream;
 
 /**
  * What Redis must hold of W5, added up with none of Podium's code. Where {@link ExpectedRankings} would need gigabytes, this
- * packs each of the {@link Purchases} into one number, and sorts those by user.
+ * packs each of the {@link Purchases} into one number, and sorts those by their sets.
  */
 public final class ExpectedSums {
     private static final int QUANTITY_BITS = 5;
-    private static final int ITEM_BITS = 30;
-    private static final int USER_SHIFT = ITEM_BITS + QUANTITY_BITS;
+    private static final int ITEM_BITS = 27;
+    private static final int SPLIT_BITS = 6;
+    private static final int SET_SHIFT = ITEM_BITS + QUANTITY_BITS;
     private static final int SETS_IN_FLIGHT = 2000;
 
     private final long[] packed;
+    private final Variant variant;
+    private final List<String> splits = new ArrayList<>();
 
     private record Asked(String key, Map<String, Double> expected, RedisFuture<List<ScoredValue<String>>> found) {}
 
     /** Of the orders that count at an instant. */
     public ExpectedSums(OrderSequence orders, long now) {
+        this(orders, now, Variant.PLAIN, 0);
+    }
+
+    /** The same of a variant, with so many products. */
+    public ExpectedSums(OrderSequence orders, long now, Variant variant, int products) {
+        this.variant = variant;
         LongStream.Builder all = LongStream.builder();
-        orders.where(order -> Workload.W5.ranking().counts(order, now))
-                .forEach(order -> all.add((number(order.user()) << USER_SHIFT)
-                        | (number(order.item()) << QUANTITY_BITS)
-                        | order.quantity()));
+        Map<String, Integer> numbers = new HashMap<>();
+        orders.where(order -> Workload.W5.ranking().counts(order, now)).forEach(order -> {
+            long user = variant == Variant.GLOBAL ? 0 : number(order.user());
+            int split = numbers.computeIfAbsent(variant.split(order, products), first -> {
+                splits.add(first);
+                return splits.size() - 1;
+            });
+            all.add((((user << SPLIT_BITS) | split) << SET_SHIFT)
+                    | (number(order.item()) << QUANTITY_BITS)
+                    | order.quantity());
+        });
         packed = all.build().toArray();
         Arrays.sort(packed);
     }
@@ -43,15 +60,15 @@ public final class ExpectedSums {
         long rows = 0;
         int next = 0;
         while (next < packed.length) {
-            long user = packed[next] >> USER_SHIFT;
+            long set = packed[next] >> SET_SHIFT;
             Map<String, Double> sums = new HashMap<>();
-            for (; next < packed.length && packed[next] >> USER_SHIFT == user; next++) {
+            for (; next < packed.length && packed[next] >> SET_SHIFT == set; next++) {
                 String item = "i" + lowest(ITEM_BITS, packed[next] >> QUANTITY_BITS);
                 sums.merge(item, (double) lowest(QUANTITY_BITS, packed[next]), Double::sum);
             }
             sets++;
             rows += sums.size();
-            String key = Workload.W5.ranking().key("u" + user);
+            String key = variant.key("u" + (set >> SPLIT_BITS), splits.get((int) lowest(SPLIT_BITS, set)));
             asked.add(new Asked(key, sums, redis.zrangeWithScores(key, 0, -1)));
             if (asked.size() == SETS_IN_FLIGHT) {
                 asked.forEach(ExpectedSums::compare);

@@ -106,10 +106,7 @@ public final class Audit {
         events.traces().read(redis, entry, scope.entity());
         Reading reading = new Reading(from, System.currentTimeMillis(), events.greatestTime());
         doubtCompleteness(
-                aggregation,
-                entry,
-                progress,
-                instants(progress, asOf, reading).max().orElseThrow());
+                entry, progress, instants(progress, asOf, reading).max().orElseThrow());
         boolean fromFiles = progress != null && progress.readsFiles();
         verdicts.add(() -> {
             Verdict verdict = new Differences(
@@ -128,8 +125,7 @@ public final class Audit {
     }
 
     /** Where both may lack the same events, their agreement shows nothing. */
-    private void doubtCompleteness(
-            Aggregation aggregation, CatalogEntry entry, @Nullable Progress progress, long instant) {
+    private void doubtCompleteness(CatalogEntry entry, @Nullable Progress progress, long instant) {
         List<Gap> gaps = entry.gaps(progress);
         if (!gaps.isEmpty()) {
             incomplete.add(entry.id());

@@ -27,7 +27,7 @@ final class RecountedParts implements AutoCloseable {
     private final SpillFiles<Waiting> waiting = new SpillFiles<>(Waiting.class);
     private final Map<String, Consumer<Waiting>> joiners = new LinkedHashMap<>();
 
-    private final Map<Aggregation, String> names = new IdentityHashMap<>();
+    private final IdentityHashMap<Aggregation, String> names = new IdentityHashMap<>();
     private final RowEvidence traces;
     private final @Nullable String entity;
 

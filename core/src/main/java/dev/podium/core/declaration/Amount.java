@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The arithmetic of a {@code valueField}. Its text is as a declaration has it, and state knows it by that. */
 public sealed interface Amount {
-    /** That of each event under {@code COUNT} and {@code DISTINCT}. */
-    Amount ONE = new Constant(BigDecimal.ONE);
 
     /** Its fields and constants, from left to right. */
     default Stream<Amount> operands() {
@@ -42,6 +40,9 @@ public sealed interface Amount {
     }
 
     record Constant(BigDecimal value) implements Amount {
+        /** That of each event under {@code COUNT} and {@code DISTINCT}. */
+        public static final Amount ONE = new Constant(BigDecimal.ONE);
+
         @Override
         public String toString() {
             return value.toPlainString();

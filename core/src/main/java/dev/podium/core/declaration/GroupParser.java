@@ -37,10 +37,10 @@ final class GroupParser {
             return new Group(type, amount, null, List.copyOf(fields), bucket, unnest);
         }
         String distinct = amount instanceof Amount.Field field && field.fallback() == null ? field.name() : "";
-        if (distinct.isEmpty() && !amount.equals(Amount.ONE)) {
+        if (distinct.isEmpty() && !amount.equals(Amount.Constant.ONE)) {
             section.error("valueField must be one field, since DISTINCT compares its values as text");
         }
-        return new Group(type, Amount.ONE, distinct, List.copyOf(fields), bucket, unnest);
+        return new Group(type, Amount.Constant.ONE, distinct, List.copyOf(fields), bucket, unnest);
     }
 
     private static Amount amount(Section section, Group.Type type) {
@@ -48,11 +48,11 @@ final class GroupParser {
             if (section.has("valueField")) {
                 section.note("valueField has no effect, since type is COUNT; SUM adds it up");
             }
-            return Amount.ONE;
+            return Amount.Constant.ONE;
         }
         String text = section.required("valueField");
         try {
-            Amount amount = text.isEmpty() ? Amount.ONE : AmountParser.parse(text);
+            Amount amount = text.isEmpty() ? Amount.Constant.ONE : AmountParser.parse(text);
             amount.fields()
                     .filter(field -> type != Group.Type.DISTINCT && field.name().matches("(?s).*[-+/].*"))
                     .forEach(field -> section.note("valueField reads " + Text.quoted(field.name())
@@ -61,7 +61,7 @@ final class GroupParser {
         } catch (IllegalArgumentException wrong) {
             section.error("valueField " + Text.quoted(text)
                     + " is no amount such as \"price * quantity - coalesce(discount, 0)\": " + wrong.getMessage());
-            return Amount.ONE;
+            return Amount.Constant.ONE;
         }
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param consumer the group that has the lookup
  */
 public record LookedUp(Feed consumer, Lookup lookup) implements Aggregation {
-    private static final Group NO_GROUP = new Group(Group.Type.COUNT, Amount.ONE, null, List.of(), null, null);
+    private static final Group NO_GROUP = new Group(Group.Type.COUNT, Amount.Constant.ONE, null, List.of(), null, null);
 
     @Override
     public AggregationId id() {

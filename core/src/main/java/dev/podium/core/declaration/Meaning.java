@@ -155,7 +155,7 @@ public final class Meaning {
     }
 
     private static String valueField(Group group) {
-        return group.amount().isProduct() || group.amount().equals(Amount.ONE)
+        return group.amount().isProduct() || group.amount().equals(Amount.Constant.ONE)
                 ? group.valueFields().stream().sorted().collect(joining(" * "))
                 : group.amount().toString();
     }

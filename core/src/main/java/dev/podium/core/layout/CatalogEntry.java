@@ -85,7 +85,7 @@ public record CatalogEntry(
         }
     }
 
-    /** A rollup's {@code close}. {@code closes} is false on a clock that closes nothing. */
+    /** When a rollup's stretches close. {@code closes} is false on a clock that closes nothing. */
     public record Close(Grain every, long afterMillis, boolean closes) {}
 
     /** Of one of {@link Declarations#aggregations}, on a clock that {@code closes} periods or not. */

@@ -48,8 +48,6 @@ class DeclarationErrorsTest {
             groups: [r]                                                  | [0].groups[0]: must be an object
             groups: [{topk: r}, {topk: r}]                               | [0].groups[1]: the table already has a ranking called "r"
             groups: [{topk: r, type: SUM}]                               | [0].groups[0]: "valueField" is missing
-            groups: [{topk: r, type: SUM, valueField: a * 2}]            | [0].groups[0]: valueField "a * 2" must be a field
-            groups: [{topk: r, type: SUM, valueField: a + b}]            | [0].groups[0]: valueField "a + b" must be a field
             groups: [{topk: r, fields: [{name: target}, {name: _target}]}] | [0].groups[0].fields[1]: the field "target" is listed twice
             groups: [{aggregations: {rollup: [{rollup: u}]}}]            | [0].groups[0].aggregations.rollup[0]: a rollup needs a field with a bucket
             groups: [{topk: r, ttl: 3600, fields: [{name: a, bucket: {format: yyyy-MM-dd}}]}] | [0].groups[0]: ttl is in milliseconds
@@ -92,6 +90,63 @@ class DeclarationErrorsTest {
                 .singleElement()
                 .asString()
                 .startsWith("d.yaml: tables[0].groups[0].")
+                .contains(error);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            format: YYYY-ww, startsAt: '17:00'      | periods: {}                                | such as "TUESDAY 17:00"
+            format: yyyy-MM, startsAt: '31 00:00'   | periods: {}                                | a day from 1 to 28
+            format: yyyy-MM-dd, startsAt: '24:00'   | periods: {}                                | a time such as "04:00"
+            format: yyyy-MM-dd HH, startsAt: '4:00' | periods: {}                                | is for days, weeks and months
+            format: yyyy-MM                         | periods: {retention: 1d, closeAfter: 1d}   | must be shorter than retention
+            format: yyyy-MM                         | periods: {}, ranges: 'b:eq:now'            | periods cannot stand beside a bound on now
+            format: yyyy-MM                         | periods: {}, halfLife: 1d                  | periods cannot stand beside halfLife
+            format: yyyy-MM                         | places: SHARED, ties: {by: falls}          | places: SHARED cannot stand beside ties
+            format: yyyy-MM                         | notify: 101                                | from 1 to 100
+            seasons: []                             | periods: {}                                | seasons needs at least one
+            seasons: [{name: now, from: 2026-03-01, to: 2026-06-01}] | periods: {}               | seasons[0]: a season cannot be called "now"
+            seasons: [{name: a, from: March, to: 2026-06-01}]        | periods: {}               | seasons[0]: from "March" must be a date
+            seasons: [{name: a, from: 2026-06-01, to: 2026-06-01}]   | periods: {}               | must end after it starts
+            seasons: [{name: a, from: 2026-03-01, to: 2026-06-01}, {name: b, from: 2026-05-31, to: 2026-09-01}] | periods: {} | seasons[1]: the season "b" overlaps "a"
+            """)
+    void aFaultOfPeriodsOrPlaces(String bucketKeys, String rankingKeys, String error) {
+        aFaultOfABucketOrRanking(bucketKeys, rankingKeys, error);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a / 100            | at character 3 a division would not be exact
+            (a + b             | at its end ")" must follow
+            a *                | at its end a field or a constant must follow
+            2 * 3              | it names no field
+            round(a)           | the only function is coalesce
+            coalesce(a, b)     | coalesce takes a constant second
+            """)
+    void aFaultOfAnAmount(String amount, String error) {
+        assertThat(errors(() -> declare("groups: [{topk: r, type: SUM, valueField: '" + amount + "'}]")))
+                .singleElement()
+                .asString()
+                .startsWith("d.yaml: tables[0].groups[0]")
+                .contains(error);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            table: q, by: item      | fields: [{name: p.aisle}]   | schema: {type: MULTI_EDGE} | table "q" is not declared; the tables are shop.t, shop.u
+            table: u, by: item      | fields: [{name: p.aisle}]   | topic: u                   | needs shop.u to have an identity
+            table: u, by: item      | fields: [{name: p.aisle}]   | schema: {type: EDGE}       | has 1 in by, and needs a field for each
+            table: u, by: p.item    | fields: [{name: p.aisle}]   | schema: {type: MULTI_EDGE} | has a looked-up field in by
+            table: u, by: item      | type: SUM, valueField: p.price | schema: {type: MULTI_EDGE} | has the looked-up field "p.price" as its valueField
+            table: u, by: item      | fields: [{name: p.aisle}]   | schema: {type: MULTI_EDGE}, lookups: {o: {table: u, by: x}} | a looked-up table can have none
+            table: u, by: item      | type: SUM, valueField: n, unnest: l, fields: [{name: other.l.sku}] | schema: {type: MULTI_EDGE} | pairs are for COUNT
+            """)
+    void aFaultOfALookupOrAPair(String lookup, String group, String other, String error) {
+        assertThat(errors(() -> declare("lookups: {p: {" + lookup + "}}, groups: [{topk: r, " + group
+                        + "}]}, {database: shop, table: u, " + other)))
+                .first()
+                .asString()
+                .startsWith("d.yaml: tables[0]")
                 .contains(error);
     }
 

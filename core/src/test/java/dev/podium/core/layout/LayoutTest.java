@@ -55,7 +55,7 @@ class LayoutTest {
 
         assertThat(CatalogEntry.parse(Json.write(entry).replaceFirst("\\{", "{\"later\":1,")))
                 .isEqualTo(entry);
-        assertThatThrownBy(() -> CatalogEntry.parse("{\"format\":3,\"id\":7}"))
+        assertThatThrownBy(() -> CatalogEntry.parse("{\"format\":4,\"id\":7}"))
                 .isInstanceOf(NewerFormatException.class)
                 .hasMessageEndingWith("upgrade Podium");
     }

@@ -38,6 +38,10 @@ final class DebeziumFormat implements MessageFormat {
     private final KeyOrder<FieldNode> keyColumns;
     private final boolean plainRows;
     private final SourceWatch sources;
+
+    /** As in a file. A change then goes to the tables that are called after its source table. */
+    private final boolean severalTopics;
+
     private final KeyOrder<FieldNode> changeKeys;
     private final KeyOrder<FieldNode> sourceKeys;
 
@@ -56,6 +60,7 @@ final class DebeziumFormat implements MessageFormat {
 
         private long micros;
         private long position;
+        private @Nullable String table;
         private @Nullable ScannedFields source;
         private @Nullable ScannedFields before;
         private @Nullable ScannedFields after;
@@ -64,6 +69,11 @@ final class DebeziumFormat implements MessageFormat {
     /** With {@code plainRows}, an object that has no row under before or after is itself a row. */
     DebeziumFormat(FieldScanner scanner, List<EventBuilder> builders, boolean plainRows, DeclarationWarnings advice) {
         this.plainRows = plainRows;
+        this.severalTopics = builders.stream()
+                        .map(builder -> builder.table().topic())
+                        .distinct()
+                        .count()
+                > 1;
         this.sources =
                 new SourceWatch(builders.stream().map(EventBuilder::table).toList(), advice);
         this.changeKeys = scanner.keyOrder();
@@ -99,7 +109,7 @@ final class DebeziumFormat implements MessageFormat {
         if (change.tombstone && change.op.isEmpty()) {
             return List.of();
         }
-        List<EventBuilder> tables = MessageFormat.unrouted(builders);
+        List<EventBuilder> tables = tablesOf(change);
         ScannedFields source = change.source;
         if (source != null) {
             Stream.of(change.before, change.after).filter(Objects::nonNull).forEach(row -> row.fillFrom(source));
@@ -110,8 +120,18 @@ final class DebeziumFormat implements MessageFormat {
             events.replaceAll(event -> event.at(place));
             return events;
         } catch (RejectedEvent why) {
-            throw why.withdrawing(withdrawals(change));
+            throw why.withdrawing(withdrawals(change, tables));
         }
+    }
+
+    private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
+        List<EventBuilder> named = !severalTopics || change.table == null
+                ? List.of()
+                : builders.stream()
+                        .filter(builder -> builder.table().topic().endsWith("." + change.table)
+                                || builder.table().name().equals(change.table))
+                        .toList();
+        return MessageFormat.unrouted(named.isEmpty() ? builders : named);
     }
 
     @Override
@@ -187,13 +207,15 @@ final class DebeziumFormat implements MessageFormat {
 
     private void source(JsonParser json, Change change) throws IOException {
         ScannedFields source = scanner.wants(SOURCE) ? scanner.nothing() : null;
-        boolean watched = sources.wantsThisOne();
+        boolean watched = !severalTopics && sources.wantsThisOne();
         for (var key = sourceKeys.first(json); key != null; key = sourceKeys.after(key, json)) {
             JsonToken value = json.nextToken();
             if (value.isNumeric() && (key.name.equals("lsn") || key.name.equals("pos"))) {
                 change.position = whole(json);
             } else if (watched && value == JsonToken.VALUE_STRING) {
                 sources.see(key.name, json);
+            } else if (severalTopics && value == JsonToken.VALUE_STRING && key.name.matches("table|collection")) {
+                change.table = json.getText();
             }
             if (source == null) {
                 json.skipChildren();
@@ -284,9 +306,9 @@ final class DebeziumFormat implements MessageFormat {
     }
 
     /** The row has changed in the database, so what it was must stop counting, although what it is cannot be read. */
-    private List<Event> withdrawals(Change change) {
+    private List<Event> withdrawals(Change change, List<EventBuilder> tables) {
         List<Event> events = new ArrayList<>(2);
-        for (EventBuilder builder : builders) {
+        for (EventBuilder builder : tables) {
             Event withdrawn =
                     change.after == null || !WRITES.contains(change.op) ? null : builder.withdrawal(change.after);
             Stream.of(formerRow(change, builder, withdrawn), withdrawn)

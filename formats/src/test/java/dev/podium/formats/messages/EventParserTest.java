@@ -152,7 +152,7 @@ class EventParserTest {
         assertThat(rejection.truncated()).isTrue();
         assertThat(Rejection.of("f:1", new RejectedEvent("a", "b"), new byte[] {'\n'})
                         .toJson())
-                .isEqualTo(json("{'origin':'f:1','reason':'a: b','text':'\\n','truncated':false}"));
+                .isEqualTo(json("{'origin':'f:1','reason':'a: b','text':'\\n','truncated':false,'cause':'a'}"));
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a {@code topks} read. Only one of many reads names its ranking itself. */
+/** The body of a read of a page. Only one of many reads names its ranking itself. */
 record TopksRequest(
         @Nullable String database,
         @Nullable String table,

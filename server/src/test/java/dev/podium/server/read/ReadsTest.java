@@ -43,9 +43,9 @@ class ReadsTest extends OnRedis {
         Client.Answer answer = client.postValid(SPENT, "{" + ANN + "}");
 
         answer.is("""
-                {'topks':[{'value':'apple','metric':20000000,'properties':{'brand':'b'}},
-                          {'value':'pear','metric':2,'properties':{}},
-                          {'value':'fig','metric':0.0000001,'properties':{}}],
+                {'topks':[{'place':1,'value':'apple','metric':20000000,'properties':{'brand':'b'}},
+                          {'place':2,'value':'pear','metric':2,'properties':{}},
+                          {'place':3,'value':'fig','metric':0.0000001,'properties':{}}],
                  'count':3,'offset':null,'asOf':'2026-03-01T02:30:00Z','problems':[]}""");
         Page page = reader.ranking("shop", "purchases", "spent")
                 .of("ann")
@@ -80,8 +80,8 @@ class ReadsTest extends OnRedis {
                 items, "{'entity': 'ann', 'among': ['pear', 'quince', 'a,b', 'pear'], " + versus + "}");
 
         answer.is("""
-                {'topks':[{'value':'a,b','metric':7,'properties':{},'versus':null},
-                          {'value':'pear','metric':5,'properties':{},'versus':{'position':2,'metric':0.0000001}}],
+                {'topks':[{'place':2,'value':'a,b','metric':7,'properties':{},'versus':null},
+                          {'place':3,'value':'pear','metric':5,'properties':{},'versus':{'position':2,'metric':0.0000001}}],
                  'count':2,'offset':null,'asOf':'2026-03-01T02:30:00Z','problems':[]}""");
         assertThat(client.get(items + "?entity=ann&among=pear&among=a,b&versus="
                                 + URLEncoder.encode(SeededRedis.ODD_NAME, UTF_8))
@@ -142,7 +142,8 @@ class ReadsTest extends OnRedis {
         assertThat(fig.text()).startsWith("{\"position\":3,\"size\":3,");
         assertThat(fig.each("value")).containsExactly("pear", "fig");
         client.postValid(SPENT + "/position", "{" + ANN + ", 'value': 'kiwi'}")
-                .is("{'position':null,'size':3,'topks':[],'asOf':'2026-03-01T02:30:00Z','problems':[]}");
+                .is(
+                        "{'position':null,'size':3,'percentile':null,'topks':[],'asOf':'2026-03-01T02:30:00Z','problems':[]}");
     }
 
     @Test
@@ -192,7 +193,7 @@ class ReadsTest extends OnRedis {
                         {'rows':[{'start':'2026-02-28T23:00:00Z','dimensionValues':{'_target':'a'},'sum':100.000000000000000001,'count':3}],
                          'total':{'sum':100.000000000000000001,'count':3},'sealed':{'sum':100,'count':2},
                          'open':{'sum':0.000000000000000001,'count':1},
-                         'watermark':'2026-03-01T02:00:00Z','asOf':'2026-03-01T02:30:00Z','problems':[]}""");
+                         'watermark':'2026-03-01T02:00:00Z','asOf':'2026-03-01T02:30:00Z','problems':[],'final':false}""");
         client.get(TABLE + "/rollups/usage/samples").is("{'items':[{'entity':'ann','splits':{},'size':3}]}");
     }
 
