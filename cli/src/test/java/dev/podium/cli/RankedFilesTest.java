@@ -231,7 +231,8 @@ class RankedFilesTest {
         assertThat(podium("top", "shop.orders.recent", "--entity", "ann", "--limit", 1, "--json")
                         .endedWith(0)
                         .out())
-                .startsWith("{\"topks\":[{\"value\":\"apple\",\"metric\":3.3,\"properties\":{\"brand\":\"new\"}}]");
+                .startsWith(
+                        "{\"topks\":[{\"place\":1,\"value\":\"apple\",\"metric\":3.3,\"properties\":{\"brand\":\"new\"}}]");
     }
 
     @Test

@@ -172,7 +172,7 @@ class SecuredServersTest {
     void aJobThatMayNotUseTheTopicOfHiddenValuesIsRefused() throws Exception {
         Topics restricted = new Topics("restricted.");
         try (Admin admin = Admin.create(DocumentedUsers.kafkaClient(kafka, "admin"))) {
-            List<String> own = List.of(restricted.control(), restricted.rejected());
+            List<String> own = List.of(restricted.control(), restricted.rejected(), restricted.moves());
             admin.createAcls(own.stream()
                             .map(topic -> new AclBinding(
                                     new ResourcePattern(ResourceType.TOPIC, topic, PatternType.LITERAL),

@@ -55,20 +55,25 @@ public final class Soak implements Callable<Integer> {
     private int rate = 200;
 
     @Option(
+            names = "--members",
+            paramLabel = "N",
+            description = "Users who have a row throughout. With few, smaller leaks show. Default: 1000000.")
+    private int members = 1_000_000;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
     boolean help;
 
-    private final EndlessSales sales = new EndlessSales();
-
     @Override
     public Integer call() throws Exception {
-        if (minutes < 2 || rate < 100) {
+        if (minutes < 2 || rate < 100 || members < 1) {
             throw CommandFailure.wrongUsage(
-                    "--minutes must be at least 2 and --rate at least 100, or chance would decide what is flat.");
+                    "--minutes must be at least 2, --rate at least 100 and --members at least 1, or chance would decide what is flat.");
         }
         Duration interval = Duration.ofMillis(Math.max(SHORTEST_INTERVAL_MILLIS, minutes * 60_000L / SAMPLES));
+        EndlessSales sales = new EndlessSales(members);
         try (Scratch scratch = Scratch.temporary();
                 FreshRedis server = new FreshRedis();
                 RedisAdmin redis = RedisAdmin.connect(server.uri());
@@ -82,7 +87,11 @@ public final class Soak implements Callable<Integer> {
                     interval);
             try (ForkedTask<Boolean> job = new ForkedTask<>("soak", task, SampledJob.JVM_OPTION)) {
                 awaitAsOf(System.currentTimeMillis(), job, redis);
-                List<Map<Gauge, Long>> samples = send(kafka.bootstrap(), job, file);
+                try (KafkaProducer<String, byte[]> producer = producer(kafka.bootstrap())) {
+                    sales.members().forEach(member -> send(producer, member));
+                }
+                awaitAsOf(System.currentTimeMillis(), job, redis);
+                List<Map<Gauge, Long>> samples = send(sales, kafka.bootstrap(), job, file);
                 long stopped = System.currentTimeMillis();
                 List<Gauge.Trend> trends = Arrays.stream(Gauge.values())
                         .map(gauge -> gauge.trend(samples))
@@ -98,7 +107,9 @@ public final class Soak implements Callable<Integer> {
 
                 awaitAsOf(stopped, job, redis);
                 System.out.printf(
-                        Locale.ROOT, "%nRedis agrees with the recount on %,d scores and properties.%n", compare(redis));
+                        Locale.ROOT,
+                        "%nRedis agrees with the recount on %,d scores and properties.%n",
+                        compare(sales, redis));
                 awaitAsOf(stopped + (SoakRankings.WINDOW_SECONDS + 3) * 1000L, job, redis);
                 requireEmpty(redis);
                 System.out.println("No row is left once the windows have passed.");
@@ -110,21 +121,18 @@ public final class Soak implements Callable<Integer> {
     }
 
     /** Returns the samples that the job took meanwhile. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A sale that Kafka does not take shows as a difference.
-    private List<Map<Gauge, Long>> send(String kafka, ForkedTask<?> job, Path file)
+    private List<Map<Gauge, Long>> send(EndlessSales sales, String kafka, ForkedTask<?> job, Path file)
             throws IOException, InterruptedException {
         System.err.println("Second\t"
                 + Arrays.stream(Gauge.values()).map(gauge -> gauge.label).collect(joining("\t")));
         List<Map<Gauge, Long>> samples = new ArrayList<>();
         int seen = (int) Files.size(file);
-        try (KafkaProducer<String, byte[]> producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", kafka), new StringSerializer(), new ByteArraySerializer())) {
+        try (KafkaProducer<String, byte[]> producer = producer(kafka)) {
             long start = System.currentTimeMillis();
             long sent = 0;
             for (long now = start; now - start < minutes * 60_000L; now = System.currentTimeMillis()) {
                 for (; sent < (now - start) * rate / 1000; sent++) {
-                    EndlessSales.Message message = sales.next(now);
-                    producer.send(new ProducerRecord<>(SoakRankings.TOPIC, message.key(), message.value()));
+                    send(producer, sales.next(now));
                 }
                 job.requireAlive();
                 if (Files.size(file) > seen) {
@@ -143,6 +151,16 @@ public final class Soak implements Callable<Integer> {
         return samples;
     }
 
+    private static KafkaProducer<String, byte[]> producer(String kafka) {
+        return new KafkaProducer<>(
+                Map.of("bootstrap.servers", kafka), new StringSerializer(), new ByteArraySerializer());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A sale that Kafka does not take shows as a difference.
+    private static void send(KafkaProducer<String, byte[]> producer, EndlessSales.Message message) {
+        producer.send(new ProducerRecord<>(message.topic(), message.key(), message.value()));
+    }
+
     private static Map<Gauge, Long> parse(String line) {
         JsonNode json = Json.read(line, JsonNode.class);
         Map<Gauge, Long> sample = new EnumMap<>(Gauge.class);
@@ -152,11 +170,11 @@ public final class Soak implements Callable<Integer> {
     }
 
     /** Rows leave while Redis is read, so each may be as in any second from {@code asOf} to the end of the reading. */
-    private int compare(RedisAdmin redis) throws InterruptedException {
+    private static int compare(EndlessSales sales, RedisAdmin redis) throws InterruptedException {
         long from = asOf(redis) / 1000;
         Map<SoakRankings.Place, String> stored = read(redis);
         List<Map<SoakRankings.Place, String>> recounts = LongStream.rangeClosed(from, System.currentTimeMillis() / 1000)
-                .mapToObj(second -> SoakRankings.recount(sales.live(), second))
+                .mapToObj(second -> SoakRankings.recount(sales, second))
                 .toList();
         Map<SoakRankings.Place, String> last = recounts.get(recounts.size() - 1);
         if (last.isEmpty()) {

@@ -1,9 +1,10 @@
 package dev.podium.bench.soak;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.podium.core.declaration.Declarations;
-import java.util.Collection;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -17,18 +18,26 @@ import org.jspecify.annotations.Nullable;
 /** What the soak declares, and the same worked out with none of Podium's code. */
 final class SoakRankings {
     static final String TOPIC = "shop.sales";
+    static final String MEMBERS = "shop.members";
     static final int WINDOW_SECONDS = 20;
     static final Declarations DECLARATIONS = Declarations.parse("soak.yaml", """
         tables:
-          - database: shop
-            table: sales
+          - {database: shop, table: members, schema: {type: MULTI_EDGE, id: {field: user}}, groups: [
+                  {aggregations: {topk: [{topk: tier, entity: user, dimension: tier}]}}]}
+              - database: shop
+                table: sales
+                lookups: {member: {table: members, by: user}}
             schema: {type: MULTI_EDGE, retention: 25s}
             groups:
               - {type: SUM, valueField: price, fields: [%1$s], aggregations: {topk: [
-                  {topk: spent, entity: user, dimension: item, %2$s, additionalProperties: [brand]},
+                  {topk: spent, entity: user, dimension: item, %2$s, additionalProperties: [brand], notify: 2},
+                      {topk: tiers, entity: member.tier, dimension: item, %2$s},
+                      {topk: rounds, entity: __GLOBAL__, dimension: item, periods: {retention: 19s, closeAfter: 15s}, notify: 3},
                   {topk: fading, entity: __GLOBAL__, dimension: item, %2$s, halfLife: 1m, shards: 4}]}}
               - {type: SUM, valueField: price, fields: [%1$s, {name: brand}], aggregations: {rollup: [
-                  {rollup: takings, entity: item, retention: 19s}]}}
+                  {rollup: takings, entity: item, retention: 19s, close: {every: second, after: 15s}}]}}
+                  - {unnest: tags, fields: [%1$s], aggregations: {topk: [
+                      {topk: together, entity: tags, dimension: other.tags, %2$s}]}}
               - {fields: [%1$s], aggregations: {topk: [
                   {topk: most, entity: __GLOBAL__, dimension: user, %2$s, keep: 10, shards: 1}]}}
               - {type: MAX, valueField: price, fields: [%1$s], aggregations: {topk: [
@@ -39,7 +48,7 @@ final class SoakRankings {
                   {topk: buyers, entity: brand, dimension: item, %2$s}]}}
         """.formatted(
             "{name: at, bucket: {name: second, format: 'yyyy-MM-dd HH:mm:ss'}}", "ranges: 'second:bt:now-19s,now'"));
-    static final List<String> HEADS = List.of("topk.rank:{shop|", "podium:rollup:{shop|");
+    static final List<String> HEADS = List.of("topk.rank:{shop|sales|", "podium:rollup:{shop|");
 
     private static final String GLOBAL = "__GLOBAL__";
 
@@ -61,8 +70,8 @@ final class SoakRankings {
     }
 
     /** The rows during one second. */
-    static Map<Place, String> recount(Collection<Sale> live, long second) {
-        List<Sale> kept = live.stream()
+    static Map<Place, String> recount(EndlessSales all, long second) {
+        List<Sale> kept = all.live().stream()
                 .filter(sale -> sale.second() > second - WINDOW_SECONDS)
                 .toList();
         List<Sale> sales = kept.stream().filter(sale -> sale.second() <= second).toList();
@@ -71,6 +80,22 @@ final class SoakRankings {
         add(rows, spent, own -> prices(own).sum());
         spent.forEach((place, own) ->
                 rows.put(place.inHash(), "{\"brand\":\"" + own.get(0).brand() + "\"}"));
+        add(
+                rows,
+                by(
+                        sales.stream()
+                                .filter(sale -> all.tier(sale.user()) != null)
+                                .toList(),
+                        "tiers",
+                        sale -> requireNonNull(all.tier(sale.user())),
+                        Sale::item),
+                own -> prices(own).sum());
+        add(
+                rows,
+                by(kept, "rounds", sale -> GLOBAL + "|" + Instant.ofEpochSecond(sale.second()), Sale::item),
+                own -> prices(own).sum());
+        add(rows, by(sales, "together", Sale::item, Sale::brand), List::size);
+        add(rows, by(sales, "together", Sale::brand, Sale::item), List::size);
         add(rows, by(sales, "fading", sale -> GLOBAL, Sale::item), own -> faded(own, second));
         add(
                 rows,

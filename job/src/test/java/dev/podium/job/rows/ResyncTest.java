@@ -80,7 +80,12 @@ class ResyncTest {
             harness.processElement(batch(ghost, one), 0);
             harness.processRecordAttributes(new RecordAttributes(true));
             pulseUntil(harness, () -> !operator.isResyncing());
-            assertThat(harness.extractOutputValues()).hasOnlyElementsOfType(Write.NewFence.class);
+            assertThat(harness.extractOutputValues())
+                    .as("the end of the resync sends what is queued")
+                    .last()
+                    .isInstanceOfSatisfying(
+                            RowChanges.class,
+                            rows -> assertThat(rows.rows()).singleElement().matches(row -> row.score() == 1));
 
             harness.processElement(batch(ghost, one.negated(false)), 0);
             harness.prepareSnapshotPreBarrier(1);
