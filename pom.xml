@@ -301,7 +301,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <!-- Without the optimizing compiler the code cache is 48 MB, which Flink and Kafka together fill. -->
+            <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <!-- Most tests spend most of their time waiting for servers. -->
             <forkCount>2</forkCount>
             <excludedGroups>${excluded.browser},${excluded.cluster}</excludedGroups>

@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -128,6 +129,9 @@ class FeedCommandsTest {
                 "{'name': 'bo', 'guild': 'owls'}",
                 "{'name': 'bo', 'guild': 'foxes'}");
         assertThat(podium("status", "--wait")).doesNotContain("looks up");
+        assertThat(Files.readString(dir.resolve("podium-data/podium.log")))
+                .contains("the row that it looks up")
+                .doesNotContain("one tried");
         assertThat(podium("explain", "guilds", "--value=owls"))
                 .contains("Counted: 2 events", "Total: 109. Redis has 109.");
         assertThat(podium("verify")).contains("Redis agrees");
@@ -144,9 +148,10 @@ class FeedCommandsTest {
                     "{'fee': 'five', 'player': 'cy'}",
                     "{'fee': 7, 'player': 'cy', 'kind': 'gift'}",
                     "\0\1binary",
+                    "{'player': 'José', 'fee': 1}",
                     "{'note': '" + "long ".repeat(60_000) + "'}")) {
                 producer.send(new ProducerRecord<>(
-                                "game.fees", event.replace('\'', '"').getBytes(UTF_8)))
+                                "game.fees", event.replace('\'', '"').getBytes(ISO_8859_1)))
                         .get();
             }
             podium("status", "--wait");
@@ -168,12 +173,14 @@ class FeedCommandsTest {
                         "its kind does not pass ranges",
                         "fee is not a number",
                         "Total: no row");
+        assertThat(Outcome.podium(environment, "rejected", "--table=feez").refusal(1))
+                .contains("They are of game.fees");
         Path export = dir.resolve("mend.jsonl");
         assertThat(podium("rejected", "--export", export))
                 .contains(
                         "Wrote 2 events",
                         "1 event of which only the start was kept",
-                        "1 event in Avro, Protobuf or other bytes");
+                        "2 events in Avro, Protobuf or other bytes");
         send("game.fees", Files.readString(export).replace("who", "player").replace("five", "5"));
         podium("status", "--wait");
         assertThat(podium("top", "fees")).containsIgnoringWhitespaces("1 cy 8");

@@ -8,11 +8,16 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pairs of one array's elements that count in an aggregation, each as an element that also has the other's fields. */
 final class Pairs {
     private static final Edge[] NONE = {};
+
+    /** Elements with one value may still differ in a field that a filter reads, and each such pair is tried. */
+    private static final int MOST_TRIED = 4 * Limits.PAIRED_VALUES * Limits.PAIRED_VALUES;
 
     private final Contributor contributor;
     private final String label;
@@ -22,10 +27,13 @@ final class Pairs {
 
     private final int[] other;
 
-    /** Those of the given fields that make an element's value. */
+    /** Two elements that agree in these are the same value. They are the paired names, and if the row has none of those itself, its own too. */
     private final int[] values;
 
+    /** All that matters of the first element of a pair, and of the second. */
     private final int[] read;
+
+    private final int[] second;
 
     Pairs(Table table, Aggregation aggregation, Contributor contributor) {
         List<String> paired = table.paired(aggregation);
@@ -33,20 +41,40 @@ final class Pairs {
                 .filter(field -> aggregation.nameFields().contains(Table.OTHER + field))
                 .toList();
         this.contributor = contributor;
-        this.label = String.join(", ", named.isEmpty() ? paired : named);
+        List<String> own = aggregation.nameFields().stream()
+                .filter(field -> !table.isPaired(aggregation, field))
+                .toList();
+        List<String> telling = Stream.concat(
+                        (named.isEmpty() ? paired : named).stream(),
+                        own.stream().anyMatch(paired::contains)
+                                ? Stream.empty()
+                                : own.stream()
+                                        .filter(field -> !table.isLookedUp(field)
+                                                && field.startsWith(
+                                                        aggregation.group().unnest() + ".")))
+                .toList();
+        this.label = String.join(", ", telling);
         this.given = Fields.slots(paired, table.fields());
         this.other = Fields.slots(paired.stream().map(Table.OTHER::concat).toList(), table.fields());
-        this.values = Fields.slots(named.isEmpty() ? paired : named, table.fields());
+        this.values = Fields.slots(telling, table.fields());
+        this.second =
+                IntStream.concat(IntStream.of(given), IntStream.of(values)).toArray();
         this.read = Fields.slots(table.givenFields(aggregation), table.fields());
     }
 
     /** Null unless the elements have too many different values to be paired. */
     @Nullable
     RejectedEvent fault(Edge[] elements) {
-        return elements.length > Limits.PAIRED_VALUES
-                        && different(elements, values).size() > Limits.PAIRED_VALUES
+        if (elements.length <= Limits.PAIRED_VALUES) {
+            return null;
+        }
+        boolean tooMany = different(elements, values).size() > Limits.PAIRED_VALUES;
+        return tooMany
+                        || (long) different(elements, read).size()
+                                        * different(elements, second).size()
+                                > MOST_TRIED
                 ? new RejectedEvent(
-                        label + " has too many different values to pair",
+                        (tooMany ? label : "the array of " + label) + " has too many different values to pair",
                         "the limit is " + Limits.PAIRED_VALUES + " in an event")
                 : null;
     }
@@ -56,13 +84,13 @@ final class Pairs {
         if (fault(elements) != null) {
             return NONE;
         }
-        Collection<Edge> others = different(elements, given);
+        Collection<Edge> others = different(elements, second);
         Map<List<String>, Edge> byRow = new LinkedHashMap<>();
         for (Edge element : different(elements, read)) {
             List<String> own = Edge.texts(element.values, values);
-            for (Edge second : others) {
-                if (!own.equals(Edge.texts(second.values, values))) {
-                    Edge pair = element.with(other, second, given);
+            for (Edge partner : others) {
+                if (!own.equals(Edge.texts(partner.values, values))) {
+                    Edge pair = element.with(other, partner, given);
                     Contribution part = contributor.of(pair);
                     if (part != null) {
                         byRow.putIfAbsent(List.of(part.entity(), part.splits(), part.member()), pair);

@@ -31,7 +31,7 @@ public record Rejection(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
         List<String> tables) {
 
-    /** Of an event that is text, unless it starts with a zero byte as a schema registry's frame does. */
+    /** Of an event that is text, unless it is not UTF-8 or starts with a zero byte as a schema registry's frame does. */
     public static Rejection of(String origin, RejectedEvent why, byte @Nullable [] event) {
         return of(origin, why, event, false);
     }
@@ -39,11 +39,14 @@ public record Rejection(
     public static Rejection of(String origin, RejectedEvent why, byte @Nullable [] event, boolean binary) {
         byte[] all = event == null ? new byte[0] : event;
         byte[] kept = Arrays.copyOf(all, Math.min(all.length, Limits.REJECTED_TEXT_BYTES));
-        boolean base64 = binary || (kept.length > 0 && kept[0] == 0);
+        String text = new String(kept, UTF_8);
+        boolean base64 = binary
+                || (kept.length > 0 && kept[0] == 0)
+                || (kept.length == all.length && !Arrays.equals(text.getBytes(UTF_8), all));
         return new Rejection(
                 origin,
                 why.reason(),
-                base64 ? Base64.getEncoder().encodeToString(kept) : new String(kept, UTF_8),
+                base64 ? Base64.getEncoder().encodeToString(kept) : text,
                 kept.length < all.length,
                 base64 ? "base64" : null,
                 why.isPartlyCounted(),

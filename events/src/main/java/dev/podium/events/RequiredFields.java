@@ -6,7 +6,7 @@ import dev.podium.core.declaration.Unnesting;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Finds the events that lack a field which their table requires. One in an unnested array is required of each element. */
+/** Finds the events that lack a field which their table requires. One in an unnested array is required of each element, and there must be one. */
 public final class RequiredFields {
     private final Table table;
     private final int[] slots;
@@ -29,16 +29,18 @@ public final class RequiredFields {
     /** A change may leave a field as it is, but not clear it. */
     public void check(Edge edge, boolean isChange) throws RejectedEvent {
         for (int i = 0; i < slots.length; i++) {
-            for (Edge part : arrays[i] < 0 ? new Edge[] {edge} : edge.elements[arrays[i]]) {
+            Edge[] parts = arrays[i] < 0 ? new Edge[] {edge} : edge.elements[arrays[i]];
+            boolean missing = parts.length == 0 && !isChange;
+            for (Edge part : parts) {
                 Object value = part.values[slots[i]];
-                if (value == null ? !isChange : value.equals("")) {
-                    throw new RejectedEvent(
-                            String.join(
-                                            ", ",
-                                            table.schema()
-                                                    .columns(table.required().get(i))) + " is missing",
-                            table.fullName() + " lists it under required");
-                }
+                missing |= value == null ? !isChange : value.equals("");
+            }
+            if (missing) {
+                throw new RejectedEvent(
+                        String.join(
+                                        ", ",
+                                        table.schema().columns(table.required().get(i))) + " is missing",
+                        table.fullName() + " lists it under required");
             }
         }
     }

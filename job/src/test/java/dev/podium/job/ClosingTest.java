@@ -9,6 +9,7 @@ import dev.podium.core.layout.Keys;
 import dev.podium.core.window.Closing;
 import dev.podium.job.plan.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -65,6 +66,15 @@ class ClosingTest extends OnAFreshTopic {
                             .routingOf(declarations.aggregations().get(0).id())
                             .late())
                     .isEqualTo(5);
+
+            // A record that Kafka loses later could have changed any edge, but not that period.
+            String beforeTheLoss = job.checkpoint();
+            job.crash();
+            topic.sendInOrder(List.of(PurchaseEvent.change("DELETE", 1, 2)));
+            topic.deleteBefore(-1);
+            job.start(declarations, 1, beforeTheLoss).awaitCaughtUp();
+            assertThat(job.progress().orElseThrow().missing()).isNotEmpty();
+            assertThat(isFinal(job, closing, second)).isTrue();
         }
     }
 

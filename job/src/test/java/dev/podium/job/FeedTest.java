@@ -1,7 +1,9 @@
 package dev.podium.job;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.podium.core.Limits;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.job.plan.Clock;
 import dev.podium.kafka.Announcement;
@@ -11,6 +13,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +108,59 @@ class FeedTest extends OnAFreshTopic {
             LiveJob.eventually()
                     .until(() -> job.checkpoint() != null && Feeds.read(job).size() == 2);
             assertThat(Feeds.read(job).get(key)).isEqualTo(records);
+        }
+    }
+
+    @Test
+    void aLookedUpValueThatIsErasedIsInNoLaterRecordAndAJobWithoutStateRepeatsNone() throws Exception {
+        try (Topic products = new Topic();
+                LiveJob job = new LiveJob(Clock.EVENT)) {
+            Declarations declarations = Declarations.parse("shop.yaml", """
+        tables:
+          - {database: shop, table: products, topic: %s, schema: {type: MULTI_EDGE, id: {field: product}}}
+          - {database: shop, table: purchases, topic: %s, lookups: {item: {table: products, by: target}}, groups: [
+              {fields: [{name: at, bucket: {format: yyyy-MM-dd}}], aggregations: {topk: [
+                {topk: k, entity: __GLOBAL__, dimension: item.aisle, notify: 2}, {topk: within, entity: item.aisle, notify: 1}]}}]}
+        """.formatted(products.name, topic.name));
+            products.send(
+                    new PurchaseEvent("INSERT", Map.of("product", "tea", "aisle", "secret")),
+                    new PurchaseEvent("INSERT", Map.of("product", "jam", "aisle", "open")));
+            buy("tea", 2);
+            buy("jam", 1);
+            job.start(declarations, 2, null);
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null && Feeds.read(job).size() == 3);
+
+            new HiddenTopic(job.client, job.topics)
+                    .write(List.of(Notice.of(Notice.Action.ERASE, Shop.PRODUCTS, "aisle", "secret")));
+            awaitMoves(job, "secret null>1 open null>2", "open 2>1");
+
+            job.crash();
+            products.send(new PurchaseEvent("INSERT", Map.of("product", "fig", "aisle", "new")));
+            buy("fig", 1);
+            job.start(declarations, 1, null);
+            awaitMoves(job, "secret null>1 open null>2", "open 2>1", "new null>2");
+            assertThat(Feeds.moves(job, Shop.key("within", "secret"))).containsExactly("tea null>1");
+        }
+    }
+
+    @Test
+    void theLongestValuesFitARecord() throws Exception {
+        Random random = new Random(1);
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            topic.send(IntStream.range(0, 100)
+                    .mapToObj(i -> PurchaseEvent.of(
+                            "u",
+                            random.ints(Limits.VALUE_BYTES, 1, 8)
+                                    .mapToObj(Character::toString)
+                                    .collect(joining()),
+                            Shop.START))
+                    .toList());
+            job.start(Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, notify: 100}"), 1, null);
+
+            LiveJob.eventually()
+                    .until(() -> job.checkpoint() != null && Feeds.read(job).containsKey(KEY));
+            assertThat(Feeds.read(job).get(KEY).get(0).top()).hasSize(100);
         }
     }
 

@@ -2,8 +2,11 @@ package dev.podium.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podium.core.declaration.Declarations;
+import dev.podium.core.layout.Gap;
+import dev.podium.job.coverage.Loss;
 import dev.podium.job.plan.Clock;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -55,6 +58,27 @@ class PeriodsTest {
             assertThatThrownBy(() -> job.restore(seasons("SUM", SPRING.formatted("2026-03-10T00:00")), false))
                     .hasMessageContainingAll("bucket.seasons", "--backfill");
         }
+    }
+
+    @Test
+    void aLossLeavesAGapInEveryPeriodThatWasOpenAndInNoneThatHadClosed() {
+        Declarations declarations = Declarations.parse("shop.yaml", """
+        tables: [{database: shop, table: purchases, groups: [{fields: [{name: at, bucket: {format: yyyy-MM-dd}}], aggregations: {
+          topk: [{topk: k, periods: {closeAfter: 2d}}], rollup: [{rollup: bill, close: {every: day, after: 2d}}]}}]}]
+        """);
+        long read = Shop.START + 5 * Shop.DAY + 1;
+        Loss loss = Loss.ofFormerLog(declarations.tables().get(0), read, read + 1);
+
+        assertThat(declarations.aggregations())
+                .map(one -> loss.gap(one).from())
+                .containsOnly(Shop.START + 3 * Shop.DAY);
+        assertThat(declarations.aggregations())
+                .flatMap(one -> Loss.sparingClosed(loss.gap(one), one, read + Shop.DAY))
+                .extracting(Gap::cause, Gap::from)
+                .containsExactly(
+                        tuple(Gap.Cause.LOST, Shop.START + 4 * Shop.DAY),
+                        tuple(Gap.Cause.ADJUSTMENTS, Shop.START + 3 * Shop.DAY),
+                        tuple(Gap.Cause.LOST, Shop.START + 4 * Shop.DAY));
     }
 
     @Test

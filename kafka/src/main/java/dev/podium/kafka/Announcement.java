@@ -29,6 +29,9 @@ public record Announcement(
         @JsonProperty("final") boolean isFinal,
         List<Leader> top,
         List<Step> moves) {
+    /** Holds three hundred of the longest values, where JSON takes six bytes for each of theirs. */
+    public static final int MOST_BYTES = 8 << 20;
+
     /** One of the first rows. */
     public record Leader(int place, String value, BigDecimal metric) {}
 

@@ -19,7 +19,7 @@ record Aggregator(@Nullable String summed, List<String> keys, Step.Order order, 
     /** The columns of a step's rows, and the one among them that holds a number. */
     record Columns(List<String> names, String number) {
         static final Columns READ =
-                new Columns(List.of("source", "entity", "target", "metric", "additionalProperties"), "metric");
+                new Columns(List.of("source", "entity", "target", "metric", "additionalProperties", "place"), "metric");
 
         void check(String column) {
             if (!names.contains(column)) {

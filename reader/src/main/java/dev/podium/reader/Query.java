@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 
@@ -27,6 +28,7 @@ final class Query {
     private final ReadMemory memory;
     private final List<Step> steps;
     private final Map<String, List<Map<String, Object>>> results = new LinkedHashMap<>();
+    private final Map<String, Period> periods = new LinkedHashMap<>();
     private long rowsRead;
 
     Query(Redis redis, Catalog catalog, ReadMemory memory, List<Step> steps) {
@@ -50,10 +52,14 @@ final class Query {
                     for (int i = 0; i < steps.size(); i++) {
                         Step step = steps.get(i);
                         BatchRead batch = new BatchRead(redis, listings.get(i), step.selection);
+                        Period period = listings.get(i).period();
+                        if (period != null && step.included) {
+                            periods.put(step.name, period);
+                        }
                         done = done.thenCompose(earlier -> read(step, batch, claim));
                     }
                     Answer all = new CombinedAnswer(listings);
-                    return done.thenApply(last -> new QueryResult(included(), all.asOf(), all.problems()));
+                    return done.thenApply(last -> new QueryResult(included(), periods, all.asOf(), all.problems()));
                 });
     }
 
@@ -126,12 +132,14 @@ final class Query {
             String key = batch.key(entity);
             String source = key.substring(brace, key.length() - 1);
             for (Row ranked : page.rows()) {
-                Map<String, Object> row = new LinkedHashMap<>(8);
+                Map<String, Object> row = new LinkedHashMap<>(16);
                 row.put("source", source);
                 row.put("entity", entity);
                 row.put("target", ranked.value());
                 row.put("metric", ranked.decimalMetric());
                 row.put("additionalProperties", ranked.properties().isEmpty() ? "{}" : Json.write(ranked.properties()));
+                row.put("place", ranked.place());
+                Optional.ofNullable(ranked.decimalTieBreak()).ifPresent(second -> row.put("tieBreak", second));
                 rows.add(row);
             }
         });

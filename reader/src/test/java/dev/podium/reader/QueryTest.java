@@ -75,6 +75,8 @@ class QueryTest extends OnEachTopology {
                         "fig",
                         "metric",
                         new BigDecimal("2"),
+                        "place",
+                        1L,
                         "additionalProperties",
                         "{\"brand\":\"b\"}"));
         assertThat(result.get("b")).extracting(row -> row.get("entity")).containsExactly("__GLOBAL__");

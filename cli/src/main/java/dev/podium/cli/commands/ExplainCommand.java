@@ -118,7 +118,8 @@ public final class ExplainCommand implements Subcommand {
                         events,
                         focus,
                         status != null && status.wallClock() ? Instant.now() : stored.answer.asOf(),
-                        status == null || !(status.readsFiles() || status.wallClock()));
+                        status == null || !(status.readsFiles() || status.wallClock()),
+                        stored.figure);
                 ProblemLines.note(terminal, stored.answer);
                 AccountLines.print(terminal, account, stored.figure, json);
             });

@@ -6,6 +6,7 @@ import dev.podium.cli.rejected.RejectedExport;
 import dev.podium.cli.rejected.RejectedSummary;
 import dev.podium.cli.terminal.Terminal;
 import dev.podium.core.Causes;
+import dev.podium.core.Text;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.options.KafkaOptions;
 import dev.podium.kafka.TopicTail;
@@ -56,6 +57,10 @@ public final class RejectedCommand implements Subcommand {
                 throw CommandFailure.failed("Kafka has no topic " + topic + ". Check --kafka and --topic-prefix.");
             }
             tail.readToEnd(record -> events.add(record.value(), table));
+            if (!events.onlyOtherTables().isEmpty()) {
+                throw CommandFailure.failed("No rejected event is of the table " + Text.quoted(String.valueOf(table))
+                        + ". They are of " + String.join(", ", events.onlyOtherTables()) + ".");
+            }
             if (events.foreign() > 0) {
                 terminal.note(
                         "Passed over " + Terminal.count(events.foreign(), "record") + " that Podium did not write.");

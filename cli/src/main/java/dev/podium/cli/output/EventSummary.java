@@ -33,6 +33,7 @@ public final class EventSummary {
                         .map(warning -> "Warning: " + id + " " + warning + ".")
                         .orElse("  " + id + " skipped " + skips(tally)));
             }
+            counts.routingOf(id).warning(id).ifPresent(warning -> terminal.say("Warning: " + warning));
         }
         if (!counts.reasons().isEmpty()) {
             terminal.say("The commonest reasons for rejection:");

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -22,6 +24,8 @@ public final class RejectedEvents implements AutoCloseable {
     private static final Pattern LAST_NUMBER = Pattern.compile("(?s)(.*?)([0-9]{1,18})");
 
     private final SpillFiles<Rejection> spill = new SpillFiles<>(Rejection.class);
+    private final Set<String> passedOver = new TreeSet<>();
+    private boolean empty = true;
     private long foreign;
 
     public RejectedEvents() throws IOException {}
@@ -33,6 +37,7 @@ public final class RejectedEvents implements AutoCloseable {
             foreign++;
         } else if (table == null
                 || tables(read).stream().anyMatch(name -> name.equals(table) || name.endsWith("." + table))) {
+            empty = false;
             Matcher place = LAST_NUMBER.matcher(read.origin());
             spill.add(
                     read,
@@ -41,7 +46,14 @@ public final class RejectedEvents implements AutoCloseable {
                             ? place.group(1) + HexFormat.of().toHexDigits(Long.parseLong(place.group(2)))
                             : read.origin(),
                     Notice.hash(read.text()));
+        } else {
+            passedOver.addAll(tables(read));
         }
+    }
+
+    /** If it has taken no event, the tables of those that it has passed over. */
+    public Set<String> onlyOtherTables() {
+        return empty ? passedOver : Set.of();
     }
 
     /** How many records were no rejections. */

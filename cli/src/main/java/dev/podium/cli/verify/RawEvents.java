@@ -217,8 +217,8 @@ public final class RawEvents implements AutoCloseable {
         } catch (RejectedEvent asByTheJob) {
             omissions.reject(asByTheJob);
             RowFocus focus = scope.focus();
-            if (focus != null && !asByTheJob.isPartlyCounted() && focus.isAmong(mentions.get())) {
-                focus.leaveOut(String.valueOf(origin), Edge.NO_TIME, null, "it was rejected: " + asByTheJob.reason());
+            if (focus != null && !asByTheJob.isPartlyCounted()) {
+                focus.noteRejected(String.valueOf(origin), mentions.get(), asByTheJob.reason());
             }
             events = asByTheJob.effects();
         }

@@ -34,8 +34,10 @@ public record RowAccount(
      *
      * @param instant the job's {@code now}, if it is known
      * @param moves whether the job's clock may have moved on with the events
+     * @param stored what Redis has. It is the total too if it is one of several that an unknown order of arrival allows
      */
-    public static RowAccount of(RawEvents events, RowFocus focus, @Nullable Instant instant, boolean moves) {
+    public static RowAccount of(
+            RawEvents events, RowFocus focus, @Nullable Instant instant, boolean moves, @Nullable BigDecimal stored) {
         events.finish();
         long now = instant == null
                 ? events.greatestTime()
@@ -78,7 +80,10 @@ public record RowAccount(
                 .forEach(list -> list.sort(Comparator.comparing(
                         mention -> mention.time() == null ? Instant.MIN : Instant.parse(mention.time()))));
         return new RowAccount(
-                account.counted, account.adjustments, account.notCounted, total(aggregation, expected, parts, now));
+                account.counted,
+                account.adjustments,
+                account.notCounted,
+                total(aggregation, expected, parts, now, stored));
     }
 
     private static RowFocus.Mention mention(
@@ -93,7 +98,11 @@ public record RowAccount(
     }
 
     private static @Nullable BigDecimal total(
-            Aggregation aggregation, ExpectedRows expected, List<RowEvidence.Part> parts, long now) {
+            Aggregation aggregation,
+            ExpectedRows expected,
+            List<RowEvidence.Part> parts,
+            long now,
+            @Nullable BigDecimal stored) {
         if (!(aggregation instanceof RankingDeclaration ranking)) {
             return Decimals.plain(
                     parts.stream().map(part -> part.contribution().amount()).reduce(BigDecimal.ZERO, BigDecimal::add));
@@ -103,13 +112,11 @@ public record RowAccount(
                 .sorted(Comparator.comparing(
                         part -> requireNonNullElse(part.contribution().distinct(), "")))
                 .forEachOrdered(history::add);
-        Double score = RowValue.of(
+        List<BigDecimal> allowed = RowValue.of(
                         aggregation, "", history.allowed().findFirst().orElseThrow())
-                .findFirst()
-                .orElseThrow()
-                .score();
-        return score == null
-                ? null
-                : Decimals.shortest(Scoring.of(ranking, false).metric(score, now));
+                .flatMap(row -> Stream.ofNullable(row.score()))
+                .map(score -> Decimals.shortest(Scoring.of(ranking, false).metric(score, now)))
+                .toList();
+        return allowed.isEmpty() ? null : stored != null && allowed.contains(stored) ? stored : allowed.get(0);
     }
 }

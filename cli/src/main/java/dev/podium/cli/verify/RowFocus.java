@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * The one row that {@code podium explain} asks about, or a rollup's range, and what a recount meets of it. It keeps nothing of other rows.
  */
 public final class RowFocus {
+    private static final int MOST_REJECTED = 1000;
+
     final Aggregation aggregation;
     final List<Met> met = new ArrayList<>();
     final List<Mention> leftOut = new ArrayList<>();
@@ -31,6 +33,7 @@ public final class RowFocus {
 
     private final long from;
     private final long to;
+    private int rejected;
 
     /** A part of the row, whether or not its bucket is in the window. */
     record Met(Contribution part, RecountedParts.Counting counting) {}
@@ -83,10 +86,23 @@ public final class RowFocus {
     }
 
     /** Whether all the row's names can be made out in a rejected event. */
-    boolean isAmong(Mentions mentions) {
+    private boolean isAmong(Mentions mentions) {
         return names.values().stream()
                 .allMatch(name -> name.isEmpty()
                         || mentions.values().values().stream().anyMatch(values -> values.contains(name)));
+    }
+
+    /** Their times are not known, so any number may seem to be of the row. */
+    void noteRejected(String origin, Mentions mentions, String reason) {
+        if (rejected <= MOST_REJECTED && isAmong(mentions)) {
+            leaveOut(
+                    origin,
+                    Edge.NO_TIME,
+                    null,
+                    rejected++ < MOST_REJECTED
+                            ? "it was rejected: " + reason
+                            : "it was rejected; podium rejected lists it and any later ones");
+        }
     }
 
     void leaveOut(String origin, long time, @Nullable BigDecimal amount, String reason) {

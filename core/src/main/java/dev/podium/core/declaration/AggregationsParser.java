@@ -178,6 +178,11 @@ final class AggregationsParser {
                 declared.names("additionalProperties").stream().distinct().toList();
         refuseBucketName(declared, "dimension", dimension);
         properties.forEach(property -> refuseBucketName(declared, "additionalProperties", property));
+        Standings standings = StandingsParser.parse(declared, group, ranges.window());
+        Standings.TieBreak tieBreak = standings.tieBreak();
+        if (tieBreak != null) {
+            refuseBucketName(declared, "ties", tieBreak.field());
+        }
         return new RankingDeclaration(
                 id,
                 group,
@@ -190,7 +195,7 @@ final class AggregationsParser {
                 properties,
                 shards(declared, entity),
                 weight(declared),
-                StandingsParser.parse(declared, group, ranges.window()),
+                standings,
                 Periods.parse(declared, group.bucket(), ranges).orElse(null),
                 false);
     }

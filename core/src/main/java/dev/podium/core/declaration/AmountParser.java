@@ -23,8 +23,6 @@ final class AmountParser {
     private static final Pattern CONSTANT = Pattern.compile("[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]+)");
     private static final Pattern SPACED_OPERATOR = Pattern.compile("\\s+([-+/])(\\s+|$)");
     private static final Pattern COALESCE = Pattern.compile("(?i)coalesce\\s*\\(");
-    private static final Pattern FUNCTION =
-            Pattern.compile("(?i)(abs|round|floor|ceil|min|max|sum|least|greatest|ifnull|nvl|if)\\(.*");
 
     private final String text;
     private int at;
@@ -115,12 +113,9 @@ final class AmountParser {
             return new Amount.Constant(
                     new BigDecimal(new BigDecimal(word).stripTrailingZeros().toPlainString()));
         }
-        if (word.matches("(?s)[0-9.+-]*|[-+/]\\s.*") || FUNCTION.matcher(word).matches()) {
+        if (word.matches("(?s)[0-9.+-]*|[-+/]\\s.*")) {
             at = start;
-            throw fault(
-                    FUNCTION.matcher(word).matches()
-                            ? "the only function is coalesce"
-                            : "a field or a constant must follow");
+            throw fault("a field or a constant must follow");
         }
         return new Amount.Field(Fields.plain(word), null);
     }

@@ -57,6 +57,10 @@ final class GroupParser {
                     .filter(field -> type != Group.Type.DISTINCT && field.name().matches("(?s).*[-+/].*"))
                     .forEach(field -> section.note("valueField reads " + Text.quoted(field.name())
                             + " as one field's name; to add or subtract, put spaces around + and -"));
+            amount.fields()
+                    .filter(field -> field.name().matches("(?s)\\w+\\(.*"))
+                    .forEach(field -> section.note("valueField reads " + Text.quoted(field.name())
+                            + " as one field's name; the only function is coalesce"));
             return amount;
         } catch (IllegalArgumentException wrong) {
             section.error("valueField " + Text.quoted(text)

@@ -1,5 +1,6 @@
 package dev.podium.core.declaration;
 
+import dev.podium.core.Text;
 import dev.podium.core.window.Window;
 import java.time.Duration;
 import java.util.List;
@@ -77,7 +78,13 @@ final class StandingsParser {
         } else if (section.has("halfLife")) {
             section.error("ties.by cannot stand beside halfLife, since its sum would not fade; leave one out");
         }
-        return new Standings.TieBreak(Fields.plain(ties.required("by")), ties.choice("order", Order.DESC) == Order.ASC);
+        String field = Fields.plain(ties.required("by"));
+        BucketField bucket = group.bucket();
+        if (bucket != null && field.equals(bucket.field())) {
+            section.error("ties.by takes a number, and " + Text.quoted(field)
+                    + " is the events' time; for whoever got there first, write ties: EARLIEST");
+        }
+        return new Standings.TieBreak(field, ties.choice("order", Order.DESC) == Order.ASC);
     }
 
     /** Where the least comes first, 0 is a score like any other, as par is in golf. */

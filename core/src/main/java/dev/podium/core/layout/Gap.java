@@ -39,8 +39,10 @@ public record Gap(
         START,
         /** The ranking or rollup was added with {@code --from-now}. */
         FROM_NOW,
-        /** Changes of a table that is looked up are missing. They bear on events of every time. */
-        LOOKED_UP
+        /** Changes of a table that is looked up are missing. They bear on events of every time from its start on. */
+        LOOKED_UP,
+        /** Records were lost after these times had closed, so only a rollup's adjustments may lack them. */
+        ADJUSTMENTS
     }
 
     public Gap {
@@ -85,10 +87,15 @@ public record Gap(
 
     /** Whether it meets the times from {@code start}, up to but without {@code end}. */
     boolean touches(long start, long end) {
-        return cause == Cause.LOOKED_UP || (start <= since && first() < end);
+        return (cause == Cause.LOOKED_UP || start <= since) && first() < end;
     }
 
-    long first() {
+    /** Whether what came in time is missing. */
+    boolean lacksTimelyEvents() {
+        return cause != Cause.ADJUSTMENTS;
+    }
+
+    public long first() {
         return from == null ? Long.MIN_VALUE : from;
     }
 
@@ -109,6 +116,9 @@ public record Gap(
             case LOOKED_UP ->
                 whose + " lacks changes from " + when
                         + ", so lookups may find old rows or none. Declare a history that covers them, and backfill.";
+            case ADJUSTMENTS ->
+                whose + " lost records after the times " + when
+                        + " had closed, so adjustments may be missing. The final totals are whole.";
             case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";
@@ -119,9 +129,10 @@ public record Gap(
         return cause == later.cause && Objects.equals(table, later.table) && later.first() <= since;
     }
 
+    /** Of two causes it keeps the one that spares less. */
     private Gap through(Gap later) {
         return new Gap(
-                cause,
+                cause == Cause.ADJUSTMENTS || later.cause == Cause.LOOKED_UP ? later.cause : cause,
                 table,
                 from,
                 Math.max(since, later.since),

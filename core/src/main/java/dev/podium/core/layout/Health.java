@@ -70,6 +70,7 @@ public final class Health {
             return null;
         }
         long watermark = gaps(from, to)
+                .filter(Gap::lacksTimelyEvents)
                 .mapToLong(gap -> gap.first() <= from ? from : terms.buckets().start(gap.first()))
                 .reduce(terms.watermark(asOf), Math::min);
         return watermark == Long.MIN_VALUE ? null : watermark;
@@ -88,7 +89,7 @@ public final class Health {
                 && asOf() != null
                 && filling().isEmpty()
                 && to <= closing.firstOpen(closed)
-                && gaps(from, to).findAny().isEmpty();
+                && gaps(from, to).noneMatch(Gap::lacksTimelyEvents);
     }
 
     private Stream<Gap> gaps(long from, long to) {

@@ -103,6 +103,8 @@ class DeclarationErrorsTest {
             format: yyyy-MM                         | periods: {}, ranges: 'b:eq:now'            | periods cannot stand beside a bound on now
             format: yyyy-MM                         | periods: {}, halfLife: 1d                  | periods cannot stand beside halfLife
             format: yyyy-MM                         | places: SHARED, ties: {by: falls}          | places: SHARED cannot stand beside ties
+            format: yyyy-MM                         | ties: {by: at}                             | write ties: EARLIEST
+            format: yyyy-MM                         | ties: {by: b}                              | which is the bucket's name
             format: yyyy-MM                         | notify: 101                                | from 1 to 100
             seasons: []                             | periods: {}                                | seasons needs at least one
             seasons: [{name: now, from: 2026-03-01, to: 2026-06-01}] | periods: {}               | seasons[0]: a season cannot be called "now"
@@ -120,7 +122,6 @@ class DeclarationErrorsTest {
             (a + b             | at its end ")" must follow
             a *                | at its end a field or a constant must follow
             2 * 3              | it names no field
-            round(a)           | the only function is coalesce
             coalesce(a, b)     | coalesce takes a constant second
             """)
     void aFaultOfAnAmount(String amount, String error) {

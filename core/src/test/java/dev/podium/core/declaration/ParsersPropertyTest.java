@@ -167,7 +167,7 @@ class ParsersPropertyTest {
         BigDecimal number = BigDecimal.valueOf(random.nextInt(-99, 99), random.nextInt(3));
         return switch (random.nextInt(depth == 0 ? 3 : 8)) {
             case 0 -> new Amount.Constant(number);
-            case 1 -> new Amount.Field(pick(List.of("unit-price", "Price (USD)", "a.b", "x+y")), null);
+            case 1 -> new Amount.Field(pick(List.of("unit-price", "Price (USD)", "a.b", "x+y", "sum(amount)")), null);
             case 2 -> new Amount.Field("discount", number);
             default -> new Amount.Operation(amount(depth - 1), pick(List.of('+', '-', '*')), amount(depth - 1));
         };

@@ -26,6 +26,7 @@ final class DeclarationWarnings {
     private final Map<String, String> warnings = new TreeMap<>();
     private final IdentityHashMap<Table, ValueWatch> watches = new IdentityHashMap<>();
     private final IdentityHashMap<Table, MisplacedFieldFinder> searches = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, TieBreakWatch> ties = new IdentityHashMap<>();
     private @Nullable String otherTable;
     private boolean ofFiles;
     private long messages;
@@ -52,6 +53,10 @@ final class DeclarationWarnings {
     }
 
     void see(List<Event> events) {
+        if (wantsValues()) {
+            events.forEach(event ->
+                    ties.computeIfAbsent(event.table(), TieBreakWatch::new).see(event));
+        }
         if (ofFiles && wantsValues()) {
             events.forEach(event ->
                     watches.computeIfAbsent(event.table(), ValueWatch::new).see(event));
@@ -107,6 +112,8 @@ final class DeclarationWarnings {
                 .forEach((kind, warning) -> all.put(table.fullName() + " " + kind, of(table, warning))));
         searches.forEach((table, search) -> search.warnings()
                 .forEach((path, warning) -> all.put(table.fullName() + " path " + path, of(table, warning))));
+        ties.forEach((table, watch) -> watch.warnings(ofFiles ? 1 : FIRST_SHAPES)
+                .forEach((field, warning) -> all.put(table.fullName() + " ties " + field, of(table, warning))));
         if (otherTable != null && messages == 0) {
             all.put(
                     "routing",

@@ -8,6 +8,7 @@ import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
+import dev.podium.core.window.Closing;
 import dev.podium.core.window.Span;
 import dev.podium.core.window.Window;
 import dev.podium.events.Edge;
@@ -113,15 +114,45 @@ public record Loss(
 
     /** What an aggregation lacks that has these events from nowhere else. */
     public Gap gap(Aggregation aggregation) {
-        Window window = aggregation.window();
-        long passed =
-                window == null ? Span.NEVER : window.passes(window.buckets().start(before));
         return new Gap(
                 aggregation instanceof LookedUp ? Gap.Cause.LOOKED_UP : cause,
                 table.fullName(),
                 earliest(aggregation),
                 before,
-                passed == Span.NEVER ? null : passed);
+                passes(aggregation, before));
+    }
+
+    /**
+     * Takes out of a gap the periods that had closed before its records came, so that they stay final.
+     *
+     * @param closedThrough no record that the job had yet to read came before this; null if that is not known
+     */
+    public static List<Gap> sparingClosed(Gap gap, Aggregation aggregation, @Nullable Long closedThrough) {
+        Closing closing = aggregation.closing();
+        if (closing == null || closedThrough == null || gap.first() >= closing.firstOpen(closedThrough)) {
+            return List.of(gap);
+        }
+        long open = closing.firstOpen(closedThrough);
+        long since = Math.max(open, gap.since());
+        Gap rest = new Gap(gap.cause(), gap.table(), open, since, passes(aggregation, since));
+        return aggregation.cells() == null
+                ? List.of(rest)
+                : List.of(
+                        new Gap(
+                                Gap.Cause.ADJUSTMENTS,
+                                gap.table(),
+                                gap.from(),
+                                open - 1,
+                                passes(aggregation, open - 1)),
+                        rest);
+    }
+
+    /** When a time has left the window; null if it never does. */
+    private static @Nullable Long passes(Aggregation aggregation, long time) {
+        Window window = aggregation.window();
+        long passed =
+                window == null ? Span.NEVER : window.passes(window.buckets().start(time));
+        return passed == Span.NEVER ? null : passed;
     }
 
     /** A lost change may be of an edge of any age. Nor do neighbours that are out of order, or that have several times, bound anything. */
@@ -136,7 +167,9 @@ public record Loss(
         if (after == null || after > before || table.schema().hasIdentity() || timeFields > 1) {
             return null;
         }
-        return after - aggregation.safetyLagMillis();
+        Closing closing = aggregation.closing();
+        // An event is expected for as long as its period is open.
+        return Math.min(after - aggregation.safetyLagMillis(), closing == null ? after : closing.firstOpen(after));
     }
 
     /** An export has at most what the topic held when it was first read. One without {@code until} has all of that. */
@@ -158,7 +191,7 @@ public record Loss(
     public String explain(Aggregation aggregation) {
         String where = "partition " + partition + " of the topic " + table.topic();
         String what = switch (cause) {
-            case LOST, LOOKED_UP ->
+            case LOST, LOOKED_UP, ADJUSTMENTS ->
                 offset == UNKNOWN
                         ? "the topic " + table.topic() + " was made anew or lost its end"
                         : where + " has lost its records before offset " + offset;

@@ -7,6 +7,7 @@ import dev.podium.core.Json;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.codec.Bytes;
@@ -21,6 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +38,9 @@ public final class ErasedRowFilter implements ErasureFilter {
     private final CatalogEntry entry;
     private final boolean countsOperands;
 
-    private ErasedRowFilter(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
+    private ErasedRowFilter(CatalogEntry entry, List<Feed> feeds, BiFunction<Table, String, Set<String>> lists) {
         Function<Function<Aggregation, String>, HashUnion> erased = field -> new HashUnion(feeds.stream()
-                .map(feed -> lists.erased(feed.table().fullName(), field.apply(feed.aggregation())))
+                .map(feed -> lists.apply(feed.table(), field.apply(feed.aggregation())))
                 .toList());
         Aggregation aggregation = feeds.get(0).aggregation();
         this.entities = aggregation.global() ? HashUnion.NONE : erased.apply(Aggregation::entity);
@@ -71,6 +73,23 @@ public final class ErasedRowFilter implements ErasureFilter {
 
     /** Null if no field that it stores has an erased value, so that its rows then cost nothing more. */
     public static @Nullable ErasedRowFilter of(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
+        return of(entry, feeds, (table, field) -> lists.erased(table.fullName(), field));
+    }
+
+    /** The same, and it also finds looked-up values. Their rows must not be barred where they are counted, since a move has yet to take them back. */
+    public static @Nullable ErasedRowFilter withLookedUp(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
+        return of(
+                entry,
+                feeds,
+                (table, field) -> table.lookups().stream()
+                        .filter(lookup -> lookup.gives(field))
+                        .findFirst()
+                        .map(lookup -> lists.erased(lookup.table(), lookup.column(field)))
+                        .orElseGet(() -> lists.erased(table.fullName(), field)));
+    }
+
+    private static @Nullable ErasedRowFilter of(
+            CatalogEntry entry, List<Feed> feeds, BiFunction<Table, String, Set<String>> lists) {
         ErasedRowFilter filter = new ErasedRowFilter(entry, feeds, lists);
         return filter.entities.isEmpty()
                         && filter.members.isEmpty()

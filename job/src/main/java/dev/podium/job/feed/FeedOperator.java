@@ -119,17 +119,16 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         Properties client = target.client();
         if (client != null) {
             writer = new MovesWriter(client, target.topic());
-            Long since = writtenTo.restored().stream().min(Long::compare).orElse(null);
-            if (since != null) {
-                Map<AggregationId, FollowedRanking> byId =
-                        rankings.values().stream().collect(toMap(ranking -> ranking.entry.id(), ranking -> ranking));
-                writer.readSince(since, record -> {
-                    FollowedRanking ranking = byId.get(record.id());
-                    if (ranking != null) {
-                        boards.recall(ranking, record);
-                    }
-                });
-            }
+            // Without state it goes on from all that an earlier job has announced.
+            long since = writtenTo.restored().stream().min(Long::compare).orElse(0L);
+            Map<AggregationId, FollowedRanking> byId =
+                    rankings.values().stream().collect(toMap(ranking -> ranking.entry.id(), ranking -> ranking));
+            writer.readSince(since, record -> {
+                FollowedRanking ranking = byId.get(record.id());
+                if (ranking != null) {
+                    boards.recall(ranking, record);
+                }
+            });
         }
         pulse = new Pulse(this, this::work);
     }
@@ -217,7 +216,8 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     @Override
     public void readLists(HiddenLists lists) {
         rankings.values()
-                .forEach(ranking -> ranking.erased = ErasedRowFilter.of(ranking.entry, ranking.plan.feeds(), lists));
+                .forEach(ranking ->
+                        ranking.erased = ErasedRowFilter.withLookedUp(ranking.entry, ranking.plan.feeds(), lists));
     }
 
     @Override

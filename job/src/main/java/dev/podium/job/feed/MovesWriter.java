@@ -17,6 +17,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,8 @@ final class MovesWriter implements AutoCloseable {
                 Map.of(
                         ProducerConfig.LINGER_MS_CONFIG,
                         "50",
+                        ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                        "lz4",
                         ProducerConfig.BATCH_SIZE_CONFIG,
                         Integer.toString(256 << 10)),
                 client,
@@ -53,7 +56,7 @@ final class MovesWriter implements AutoCloseable {
                         ProducerConfig.CLIENT_ID_CONFIG,
                         "",
                         ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                        Integer.toString(16 << 20),
+                        Integer.toString(2 * Announcement.MOST_BYTES),
                         ProducerConfig.MAX_BLOCK_MS_CONFIG,
                         UNLIMITED,
                         ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
@@ -100,6 +103,10 @@ final class MovesWriter implements AutoCloseable {
 
     private void check() {
         Exception cause = failure;
+        if (cause instanceof RecordTooLargeException) {
+            throw new Refusal("A record of the feed is too large for " + topic
+                    + ". Set that topic's max.message.bytes to " + Announcement.MOST_BYTES + ", and resume the job.");
+        }
         if (cause != null) {
             throw cause instanceof AuthorizationException denied
                     ? refusal(denied)

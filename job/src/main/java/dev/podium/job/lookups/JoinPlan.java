@@ -2,6 +2,7 @@ package dev.podium.job.lookups;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.BucketField;
@@ -32,6 +33,7 @@ import dev.podium.job.shuffle.RowInput;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How the deltas of one group with a lookup are held, and where they go. Not thread-safe. */
@@ -54,6 +56,8 @@ final class JoinPlan {
     private final DeltaCombiner combiner;
     private final Encoder encoder = new Encoder();
 
+    private final List<String> fields;
+    private final long[] lacking;
     private long found;
     private long missed;
     private @Nullable String tried;
@@ -76,6 +80,9 @@ final class JoinPlan {
         this.retracts = consumer.table().schema().hasIdentity();
         this.adjusts = declared.cells() != null && declared.closing() != null;
         this.batches = batches;
+        this.fields =
+                requireNonNull(consumer.table().lookup(consumer.aggregation())).fields(consumer.aggregation());
+        this.lacking = new long[fields.size()];
         this.combiner = new DeltaCombiner(plan);
     }
 
@@ -140,6 +147,9 @@ final class JoinPlan {
             missed++;
         } else {
             found++;
+            for (int i = 0; i < lacking.length; i++) {
+                lacking[i] += present.get(i).isEmpty() ? 1 : 0;
+            }
         }
         if (sum.adjusts()) {
             send(sum, delta, present, true);
@@ -191,6 +201,12 @@ final class JoinPlan {
     }
 
     Counts routing() {
-        return Counts.of(Map.of(Keys.field(declared.id()), Routing.ofLookups(found, missed, tried)));
+        return Counts.of(Map.of(
+                Keys.field(declared.id()),
+                Routing.ofLookups(
+                        found,
+                        missed,
+                        IntStream.range(0, lacking.length).boxed().collect(toMap(fields::get, i -> lacking[i])),
+                        tried)));
     }
 }

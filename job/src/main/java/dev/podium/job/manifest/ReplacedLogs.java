@@ -60,7 +60,10 @@ final class ReplacedLogs {
                     entries.computeIfPresent(
                             Manifest.key(table, aggregation),
                             (key, entry) -> entry.rewound(rewind, topic)
-                                    .lacking(loss.gap(aggregation, entry.history(), List.of(), now).stream()));
+                                    .lacking(loss.gap(aggregation, entry.history(), List.of(), now).stream()
+                                            .flatMap(gap ->
+                                                    Loss.sparingClosed(gap, aggregation, read.closedThrough())
+                                                            .stream())));
                 }
             }
         });

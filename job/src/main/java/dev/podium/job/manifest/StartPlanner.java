@@ -25,6 +25,7 @@ import dev.podium.job.source.Rewind;
 import dev.podium.job.source.TopicPast;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -163,14 +164,19 @@ public final class StartPlanner {
 
     /** What seasons say of the time after now, and after every event so far, is free to change. */
     private List<String> differences(Manifest.Entry known, Aggregation aggregation) {
-        long past = Math.max(
-                now,
-                read.routing()
-                        .getOrDefault(Keys.field(aggregation.id()), Routing.NONE)
-                        .latest());
+        return differences(known, aggregation, Math.max(now, latestEvent(aggregation)));
+    }
+
+    private List<String> differences(Manifest.Entry known, Aggregation aggregation, long past) {
         return Meaning.differences(
                 Meaning.upTo(past, known.meaning()),
                 Meaning.upTo(past, Meaning.of(run.declarations(), aggregation.id())));
+    }
+
+    private long latestEvent(Aggregation aggregation) {
+        return read.routing()
+                .getOrDefault(Keys.field(aggregation.id()), Routing.NONE)
+                .latest();
     }
 
     private boolean isKept(Aggregation aggregation) {
@@ -264,6 +270,11 @@ public final class StartPlanner {
         if (known != null) {
             refusals.add("The " + aggregation.id() + " has changed since its state was stored: "
                     + String.join("; ", differences(known, aggregation))
+                    + (differences(known, aggregation, now).isEmpty()
+                            ? ". Only the future changes, but the job has read an event that is dated "
+                                    + Instant.ofEpochMilli(latestEvent(aggregation))
+                                    + ", and those up to then are counted by the old seasons"
+                            : "")
                     + ". Put it back, or pass --backfill to count it again from the history and the topic.");
         } else if (!run.consent().fromNow() || hasIdentity) {
             refusals.add(

@@ -1,6 +1,7 @@
 package dev.podium.job.progress;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
@@ -48,27 +49,29 @@ final class GapFinder {
     private final Map<String, Long> leftOut = new ConcurrentHashMap<>();
     private final Map<Integer, List<Gap>> byGeneration = new ConcurrentHashMap<>();
     private @Nullable Map<String, Long> earlierStarts;
+    private volatile @Nullable Long closedThrough;
 
     /**
-     * All but the gaps are by partition.
+     * The maps of offsets and instants are by partition.
      *
      * @param eventTimes about the time of the last events that are accounted for
      * @param caughtUpAt on the wall clock: what is not accounted for was written after this, or before the job first saw it
      * @param leftOut the offsets that {@code --start} stood for, until their gaps are known
+     * @param closedThrough the last that was published
      */
     record Stored(
             Map<String, Long> accounted,
             Map<String, Long> eventTimes,
             Map<String, Long> caughtUpAt,
             Map<String, Long> leftOut,
-            Map<Integer, List<Gap>> byGeneration) {
-
+            Map<Integer, List<Gap>> byGeneration,
+            @Nullable Long closedThrough) {
         static Stored startingAt(Map<String, Long> offsets) {
-            return new Stored(offsets, Map.of(), Map.of(), offsets, Map.of());
+            return new Stored(offsets, Map.of(), Map.of(), offsets, Map.of(), null);
         }
 
         static Stored of(Map<String, Long> accounted) {
-            return new Stored(accounted, Map.of(), Map.of(), Map.of(), Map.of());
+            return new Stored(accounted, Map.of(), Map.of(), Map.of(), Map.of(), null);
         }
     }
 
@@ -83,6 +86,7 @@ final class GapFinder {
         this.tables = declarations.topics();
         this.manifest = manifest;
         this.past = past;
+        this.closedThrough = restored.closedThrough;
         accounted.putAll(restored.accounted);
         accounted.putAll(rewound);
         eventTimes.putAll(restored.eventTimes);
@@ -120,7 +124,12 @@ final class GapFinder {
     Stored stored() {
         Map<String, Long> caughtUp = Map.copyOf(caughtUpAt);
         return new Stored(
-                Map.copyOf(accounted), Map.copyOf(eventTimes), caughtUp, Map.copyOf(leftOut), Map.copyOf(byGeneration));
+                Map.copyOf(accounted),
+                Map.copyOf(eventTimes),
+                caughtUp,
+                Map.copyOf(leftOut),
+                Map.copyOf(byGeneration),
+                closedThrough);
     }
 
     /** Notes where the partitions begin, once. */
@@ -188,6 +197,11 @@ final class GapFinder {
         caughtUpAt.replaceAll((partition, earlier) -> Math.max(earlier, instant));
     }
 
+    /** Tells that all that came in time for a close up to an instant is accounted for. */
+    void closedThrough(long instant) {
+        closedThrough = Math.max(instant, requireNonNullElse(closedThrough, instant));
+    }
+
     /** No further than is accounted for, so that {@code asOf} never passes a loss before its gap is known. */
     Map<String, Long> upToAccounted(Map<String, Long> offsets) {
         Map<String, Long> sure = new HashMap<>(offsets);
@@ -223,7 +237,7 @@ final class GapFinder {
                         .filter(gap -> !gap.isWithin(entry.gaps()))
                         .ifPresent(gap -> {
                             LOG.warn("{}", Text.printable(loss.explain(aggregation)));
-                            add(entry.generation(), List.of(gap));
+                            add(entry.generation(), Loss.sparingClosed(gap, aggregation, closedThrough));
                         });
             }
         }

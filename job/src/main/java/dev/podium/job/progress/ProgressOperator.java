@@ -108,7 +108,8 @@ public final class ProgressOperator extends Stage<String, Void> {
                                 : GapFinder.Stored.of(ProgressMigration.accountedFor(positions)));
         if (backlog == null) {
             manifests.offer(
-                    context(), new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of(), restored.counts.routing()));
+                    context(),
+                    new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of(), restored.counts.routing(), null));
         } else {
             // A topic that comes back is read from its beginning.
             positions.keySet().removeIf(name -> !backlog.topics().contains(InputOffsets.topic(name)));
@@ -122,7 +123,8 @@ public final class ProgressOperator extends Stage<String, Void> {
                             known,
                             restored.logs,
                             restoredGaps.byGeneration(),
-                            restored.counts.routing()));
+                            restored.counts.routing(),
+                            restoredGaps.closedThrough()));
         }
         read = new HashMap<>();
         written = new TreeMap<>();

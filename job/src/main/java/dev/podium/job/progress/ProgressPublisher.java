@@ -178,6 +178,7 @@ final class ProgressPublisher implements AutoCloseable {
         Long closed = Arrivals.closedThrough(covered.arrivals(), standing == null ? Map.of() : standing.unread());
         if (closed != null && asOf != null) {
             closedThrough = Math.max(closedThrough, Math.min(closed, asOf));
+            gaps.closedThrough(closedThrough);
         }
         // The rows that a backfill has given a lookup may still be on their way.
         List<String> unpublished =

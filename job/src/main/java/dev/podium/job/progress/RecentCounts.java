@@ -46,7 +46,7 @@ final class RecentCounts {
             moments.remove(last);
         }
         moments.add(new Moment(
-                at, new Counts(0, 0, 0, Map.of(), counts.aggregations(), counts.tables(), Map.of(), Map.of())));
+                at, new Counts(0, 0, 0, Map.of(), counts.aggregations(), counts.tables(), Map.of(), counts.routing())));
         while (!wholeRun && moments.get(1).at <= at - SPAN_MILLIS) {
             moments.remove(0);
         }
@@ -61,7 +61,8 @@ final class RecentCounts {
         Map<String, String> uncounted = new HashMap<>();
         for (Aggregation aggregation : declarations.aggregations()) {
             declarations.sources(aggregation.id()).stream()
-                    .flatMap(feed -> rejected(feed.table()).or(() -> skipped(feed)).stream())
+                    .flatMap(feed ->
+                            rejected(feed.table()).or(() -> skipped(feed)).or(() -> skippedByLookup(feed)).stream())
                     .findFirst()
                     .ifPresent(why -> uncounted.put(Keys.field(aggregation.id()), Text.printable(why)));
         }
@@ -90,6 +91,16 @@ final class RecentCounts {
         return Counts.Tally.lacking(missing)
                 .map(fields -> "The " + feed.aggregation().id() + " has skipped all events of "
                         + feed.table().fullName() + lately() + ": " + fields
+                        + ". Mend the producer or the declaration.");
+    }
+
+    private Optional<String> skippedByLookup(Feed feed) {
+        Aggregation aggregation = feed.aggregation();
+        return last().routingOf(aggregation.id()).lackingSince(first().routingOf(aggregation.id())).stream()
+                .filter(field -> field.equals(aggregation.entity()) || field.equals(aggregation.dimension()))
+                .findFirst()
+                .map(field -> "The " + aggregation.id() + " has skipped all events of "
+                        + feed.table().fullName() + lately() + ": no row that they look up gives " + Text.quoted(field)
                         + ". Mend the producer or the declaration.");
     }
 

@@ -9,6 +9,7 @@ import dev.podium.job.plan.Run;
 import dev.podium.job.source.InputOffsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,19 +61,13 @@ final class Warnings {
                             + " stale. Assign watermarks to them.");
         }
         clockAhead(covered).ifPresent(warning -> byKind.put("clock", warning));
+        // The log quotes no value, since erasing could not reach it there.
+        Map<String, String> forTheLog = new HashMap<>();
         for (Aggregation aggregation : declarations.aggregations()) {
+            String kind = "lookup of " + aggregation.id();
             Routing seen = covered.counts().routingOf(aggregation.id());
-            if (seen.found() == 0 && seen.missed() > 0) {
-                byKind.put(
-                        "lookup of " + aggregation.id(),
-                        "No event of the " + aggregation.id() + " has found the row that it looks up"
-                                + (seen.tried() == null
-                                        ? ""
-                                        : seen.tried().isEmpty()
-                                                ? "; some lack the fields in by"
-                                                : "; one tried " + Text.quoted(seen.tried()))
-                                + ". See that the other table has rows, and that by holds their identity as they spell it.");
-            }
+            seen.warning(aggregation.id()).ifPresent(warning -> byKind.put(kind, warning));
+            seen.withoutValues().warning(aggregation.id()).ifPresent(warning -> forTheLog.put(kind, warning));
         }
 
         // A job on files says these in its summary.
@@ -82,7 +77,7 @@ final class Warnings {
         logged.retainAll(byKind.keySet());
         byKind.forEach((kind, warning) -> {
             if (logged.add(kind)) {
-                LOG.warn("{}", Text.printable(warning));
+                LOG.warn("{}", Text.printable(forTheLog.getOrDefault(kind, warning)));
             }
         });
         return List.copyOf(byKind.values());

@@ -161,6 +161,7 @@ public final class DeltaRoute {
     Counts routing() {
         return declared.periods() == null && closing == null
                 ? Counts.NONE
-                : Counts.of(Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late, 0, 0, null)));
+                : Counts.of(
+                        Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late, 0, 0, Map.of(), null)));
     }
 }

@@ -5,6 +5,7 @@ import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.formats.schemas.Schemas;
 import dev.podium.job.internals.RestoringKafkaSource;
+import dev.podium.kafka.Announcement;
 import dev.podium.kafka.Topics;
 import dev.podium.kafka.client.MissingTopics;
 import dev.podium.kafka.client.OAuthHandler;
@@ -36,6 +37,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
@@ -98,13 +100,13 @@ public final class KafkaInput implements Input {
         List<String> read = Stream.concat(tables.keySet().stream(), Stream.of(own.control()))
                 .toList();
         MissingTopics.create(
-                client,
-                Stream.concat(
-                                read.stream(),
-                                declarations.hasFeed()
-                                        ? Stream.of(own.rejected(), own.moves())
-                                        : Stream.of(own.rejected()))
-                        .toList());
+                client, Stream.concat(read.stream(), Stream.of(own.rejected())).toList());
+        if (declarations.hasFeed()) {
+            MissingTopics.create(
+                    client,
+                    List.of(own.moves()),
+                    Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Announcement.MOST_BYTES)));
+        }
         declarations.tables().stream()
                 .filter(table -> table.schema().hasIdentity())
                 .map(Table::topic)

@@ -24,13 +24,18 @@ public final class MissingTopics {
 
     /** With the broker's defaults. Throws a {@link KafkaException} with a message for people. */
     public static void create(Properties client, List<String> topics) {
+        create(client, topics, Map.of());
+    }
+
+    /** The same, with some settings of their own. */
+    public static void create(Properties client, List<String> topics, Map<String, String> settings) {
         try (Admin admin = KafkaClients.admin(KafkaClients.settings(TIMEOUTS, client))) {
             Set<String> present = KafkaWait.answer(admin.listTopics().names(), failureTo("list its topics", client));
             for (String topic : topics) {
                 if (!present.contains(topic)) {
                     create(
                             admin,
-                            new NewTopic(topic, Optional.empty(), Optional.empty()),
+                            new NewTopic(topic, Optional.empty(), Optional.empty()).configs(settings),
                             failureTo("create the topic " + Text.quoted(topic), client));
                 }
             }

@@ -121,11 +121,20 @@ final class Answers {
         static Steps of(QueryResult result) {
             List<StepRows> items = result.steps().entrySet().stream()
                     .map(step -> new StepRows(
-                            step.getKey(), step.getValue(), step.getValue().size()))
+                            step.getKey(),
+                            step.getValue(),
+                            step.getValue().size(),
+                            result.periods().get(step.getKey())))
                     .toList();
             return new Steps(items, result.asOf(), result.problems());
         }
     }
 
-    record StepRows(String name, List<Map<String, Object>> data, int rows) {}
+    record StepRows(
+            String name,
+            List<Map<String, Object>> data,
+            int rows,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Period period) {}
 }

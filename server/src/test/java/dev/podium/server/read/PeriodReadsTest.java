@@ -54,6 +54,13 @@ class PeriodReadsTest extends OnRedis {
                 .isEqualTo(answer.text());
         client.get(DAILY + "/periods?limit=1").is("{'items':[" + FIRST + "]}");
         assertThat(client.get(DAILY + "/samples?period=now-1").each("period")).containsExactly("2026-02-28");
+        assertThat(client.postValid(
+                                "/graph/v3/query",
+                                "{'fetch': [{'type': 'TOPK', 'name': 'a', 'database': 'shop', 'table': 'purchases', 'topk': 'items', 'period': 'now-1', 'include': true}]}")
+                        .json()
+                        .at("/items/0/period/name")
+                        .asText())
+                .isEqualTo("2026-02-28");
         client.get(DAILY + "?period=2026-02-01").fails(400, "past its retention", "2026-02-27");
     }
 

@@ -177,7 +177,7 @@ class ReadsTest extends OnRedis {
                         {'items':[{'name':'b','data':[{'target':'pear','metric':10}],'rows':1},
                           {'name':'c','data':[{'target':'fig','count':1},{'target':'pear','count':2}],'rows':2},
                           {'name':'d','data':[{'source':'shop|purchases|items|bo','entity':'bo','target':'pear','metric':6,
-                                               'additionalProperties':'{}'}],'rows':1}],
+                                               'additionalProperties':'{}','place':1}],'rows':1}],
                          'asOf':'2026-03-01T02:30:00Z','problems':[]}""");
     }
 
