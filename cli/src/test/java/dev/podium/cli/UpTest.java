@@ -100,20 +100,40 @@ class UpTest {
 
     @Test
     void demoAgreesWithARecountOfItsTopicAndKeepsNothing() throws Exception {
+        int flinkPort = Ports.free();
+        Path declared = Outcome.HOME.resolve("examples/demo/podium.yaml");
         try (PodiumProcess demo = new PodiumProcess(
-                dir, "demo", "--port", port, "--kafka-port", kafkaPort, "--redis-port", redisPort, "--rate", 0)) {
+                dir,
+                "demo",
+                "--port",
+                port,
+                "--kafka-port",
+                kafkaPort,
+                "--redis-port",
+                redisPort,
+                "--flink-port",
+                flinkPort,
+                "--rate",
+                0)) {
             demo.awaitReady();
             podium("status", "--wait").endedWith(0);
-            assertThat(podium("verify").endedWith(0).out())
-                    .contains("Recounted 20,000 events, of which 0 are rejected", "Redis agrees")
+            assertThat(podium("verify", "-c", declared).endedWith(0).out())
+                    .contains("Recounted 20,029 events, of which 0 are rejected", "Redis agrees")
                     .containsPattern("top_purchased_1y: [1-9]")
+                    .containsPattern("top_suppliers: [1-9]")
+                    .containsPattern("weekly_spenders: [1-9]")
                     .doesNotContain("moving");
+            assertThat(podium("top", "weekly_spenders", "--period", "now-1")
+                            .endedWith(0)
+                            .out())
+                    .containsPattern("1 +u\\d+");
 
             Path broken = Files.writeString(dir.resolve("broken.jsonl"), "{\"user\": \"cut short\n");
             assertThat(podium("send", broken).refusal(3)).contains("the topic podium.rejected");
             podium("status", "--wait").endedWith(0);
             assertThat(podium("status", "--json").out()).contains("\"rejected\":1,");
-            demo.stop().endedWith(0);
+            assertThat(demo.stop().endedWith(0).out())
+                    .contains("Flink  http://127.0.0.1:" + flinkPort, "podium watch minute_race --kafka " + kafka);
         }
         assertThat(dir.resolve("tmp")).isEmptyDirectory();
     }

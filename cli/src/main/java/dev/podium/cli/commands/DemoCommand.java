@@ -5,9 +5,9 @@ import dev.podium.cli.options.PortOptions;
 import dev.podium.cli.runtime.Scratch;
 import dev.podium.cli.send.OrderedProducer;
 import dev.podium.cli.terminal.Terminal;
-import dev.podium.core.declaration.Declarations;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.options.CommandLines;
+import dev.podium.job.options.KafkaOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         name = "demo",
         description = {
             "Run the live system on an example shop, with generated traffic: 20,000 orders for the past year, then"
-                    + " live purchases.",
+                    + " live purchases. It shows windows, periods, a lookup, rollups and the feed of moves.",
             "It uses servers of its own, whatever the environment names, and keeps nothing."
         },
         footer = {"  podium demo", "  podium demo --port 8080 --rate 500"})
@@ -41,7 +41,7 @@ public final class DemoCommand implements Subcommand {
         if (rate < 0 || rate > MOST_RATE) {
             throw CommandFailure.wrongUsage("--rate must be from 0 to " + Terminal.grouped(MOST_RATE) + ".");
         }
-        Path example = Path.of(System.getProperty("podium.home", ""), "examples", "shop", "podium.yaml");
+        Path example = Path.of(System.getProperty("podium.home", ""), "examples", "demo", "podium.yaml");
         try (Scratch data = Scratch.temporary()) {
             List<String> arguments = new ArrayList<>(ports.asArguments());
             arguments.addAll(List.of("--config=" + example, "--data-dir=" + data.path(), "--progress-interval=2s"));
@@ -50,11 +50,11 @@ public final class DemoCommand implements Subcommand {
             return up.execute(terminal, Map.of(), (client, parts) -> {
                 OrderedProducer publisher = parts.start("traffic", () -> new OrderedProducer(client))
                         .get();
-                Shoppers shoppers = new Shoppers(
-                        publisher, Declarations.read(example).tables().get(0).topic(), seed, rate);
+                Shoppers shoppers = new Shoppers(publisher, seed, rate);
                 shoppers.sendHistory();
                 terminal.say("A year of purchases is sent, and " + Terminal.grouped(rate)
-                        + " more follow each second. Open the page below, or try: podium top trending");
+                        + " more follow each second. Open the page below, or follow the leaders in another terminal:");
+                terminal.say("  podium watch minute_race --kafka " + client.getProperty(KafkaOptions.SERVERS));
                 return shoppers::sendDue;
             });
         }

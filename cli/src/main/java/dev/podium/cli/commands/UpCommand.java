@@ -54,8 +54,6 @@ import picocli.CommandLine.Option;
             "  podium up -c shop.yaml --kafka kafka:9092 --redis redis://redis:6379 --data-dir shop-data"
         })
 public final class UpCommand implements Subcommand {
-    private static final String FLINK_PORTS = "7081-7089,0";
-
     @Mixin
     private DeclarationOptions config;
 
@@ -150,7 +148,7 @@ public final class UpCommand implements Subcommand {
         Future<LocalRedis> ownRedis = redis.uri().isPresent()
                 ? null
                 : parts.start("redis", () -> LocalRedis.start(scratch.resolve("redis"), ports.redis()));
-        Configuration resume = checkpoints.begin().set(RestOptions.BIND_PORT, FLINK_PORTS);
+        Configuration resume = checkpoints.begin().set(RestOptions.BIND_PORT, ports.flink());
         Future<LocalFlink> flink = parts.start("flink", () -> LocalFlink.start(scratch, resume, settings));
 
         String uri = redisUri(ownRedis);

@@ -19,6 +19,10 @@ final class ShopTraffic {
     private static final long DAY_SECONDS = Duration.ofDays(1).toSeconds();
     private static final int PURCHASES_A_CRAZE = 600;
     private static final double SHARE_OF_CRAZE = 0.35;
+    private static final double SHARE_OF_LATE_REFUNDS = 0.05;
+    private static final Duration LATENESS = Duration.ofSeconds(90);
+    private static final List<String> SUPPLIERS =
+            List.of("Greenway", "Harbour & Co", "Northfield", "Old Mill", "Valley Foods");
     private static final List<Item> ITEMS = Stream.of(
                     shelf("fruit", "Hillside", 45, "apple", "pear", "plum", "cherries", "apricot"),
                     shelf("fruit", "Sunbelt", 25, "banana", "orange", "mango", "kiwi", "lemon"),
@@ -33,14 +37,37 @@ final class ShopTraffic {
     private long made;
     private int craze;
 
-    /** An event, as {@code examples/shop/podium.yaml} declares it. */
+    /** This, {@link Product} and {@link Refund} are the events that {@code examples/demo/podium.yaml} declares. */
     record Purchase(
-            String user, String item, String category, String brand, long quantity, BigDecimal price, String at) {}
+            String user,
+            String item,
+            String category,
+            String brand,
+            long quantity,
+            BigDecimal price,
+            String channel,
+            String at) {}
+
+    record Product(String sku, String supplier) {}
+
+    record Refund(String category, BigDecimal amount, String at) {}
 
     private record Item(String name, String category, String brand, BigDecimal price) {}
 
     ShopTraffic(long seed) {
         this.random = new Random(seed);
+    }
+
+    /** Each item, with its first supplier. */
+    Stream<Product> products() {
+        return IntStream.range(0, ITEMS.size())
+                .mapToObj(i -> new Product(ITEMS.get(i).name, SUPPLIERS.get(i % SUPPLIERS.size())));
+    }
+
+    /** An item, with the supplier that it has from now on. */
+    Product nextContract() {
+        return new Product(
+                ITEMS.get(random.nextInt(ITEMS.size())).name, SUPPLIERS.get(random.nextInt(SUPPLIERS.size())));
     }
 
     /**
@@ -53,7 +80,7 @@ final class ShopTraffic {
         return IntStream.range(0, count).mapToObj(i -> {
             double seconds = age.applyAsDouble(i);
             double purchases = (seconds - age.applyAsDouble(i + 1)) * rate * trade(seconds / DAY_SECONDS);
-            return next(now.minusMillis(Math.round(seconds * 1000)), Math.max(1, Math.round(purchases)));
+            return next(now.minusMillis(Math.round(seconds * 1000)), Math.max(1, Math.round(purchases)), "bulk");
         });
     }
 
@@ -63,11 +90,18 @@ final class ShopTraffic {
         return (0.7 + 0.3 * Math.cos(turn)) * (0.85 + 0.15 * Math.cos(turn / 7)) * (1 - 0.6 * daysAgo / DAYS);
     }
 
-    Purchase next(Instant at) {
-        return next(at, 1);
+    /** Some are reported after their minute has closed. */
+    Refund nextRefund(Instant now) {
+        Item item = ITEMS.get(random.nextInt(ITEMS.size()));
+        Instant at = random.nextDouble() < SHARE_OF_LATE_REFUNDS ? now.minus(LATENESS) : now;
+        return new Refund(item.category, item.price, at.toString());
     }
 
-    private Purchase next(Instant at, long bulk) {
+    Purchase next(Instant at) {
+        return next(at, 1, "till");
+    }
+
+    private Purchase next(Instant at, long bulk, String channel) {
         if (made++ % PURCHASES_A_CRAZE == 0) {
             craze = random.nextInt(ITEMS.size());
         }
@@ -82,6 +116,7 @@ final class ShopTraffic {
                 item.brand,
                 bulk * (1 + skewed(6)),
                 item.price,
+                channel,
                 at.toString());
     }
 

@@ -3,13 +3,17 @@ package dev.podium.cli.options;
 import dev.podium.cli.terminal.Terminal;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.local.Ports;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Where the live system's own servers listen. 0 means any free port. */
 public final class PortOptions {
+    private static final String FLINK_PORTS = "7081-7089";
+
     @Option(
             names = "--port",
             paramLabel = "N",
@@ -28,6 +32,12 @@ public final class PortOptions {
             description = "The port of its own Redis (default: " + ServerFinder.REDIS_PORT + ").")
     private int redis = ServerFinder.REDIS_PORT;
 
+    @Option(
+            names = "--flink-port",
+            paramLabel = "N",
+            description = "The port of Flink's web UI (default: the first free one of " + FLINK_PORTS + ", else any).")
+    private @Nullable Integer flink;
+
     public int http() {
         return http;
     }
@@ -40,8 +50,18 @@ public final class PortOptions {
         return redis;
     }
 
+    /** The ports to try, as Flink's {@code rest.bind-port} takes them. */
+    public String flink() {
+        return flink == null ? FLINK_PORTS + ",0" : flink.toString();
+    }
+
     public List<String> asArguments() {
-        return List.of("--port=" + http, "--kafka-port=" + kafka, "--redis-port=" + redis);
+        List<String> arguments =
+                new ArrayList<>(List.of("--port=" + http, "--kafka-port=" + kafka, "--redis-port=" + redis));
+        if (flink != null) {
+            arguments.add("--flink-port=" + flink);
+        }
+        return arguments;
     }
 
     /** Fails before anything is started if a port cannot be had. */
@@ -53,6 +73,9 @@ public final class PortOptions {
         }
         if (ownRedis) {
             require("--redis-port", redis, taken);
+        }
+        if (flink != null) {
+            require("--flink-port", flink, taken);
         }
     }
 

@@ -37,4 +37,21 @@ class ShopTrafficTest {
             }
         });
     }
+
+    @Test
+    void everyPurchaseHasAProductToLookUp() {
+        ShopTraffic traffic = new ShopTraffic(1);
+
+        assertThat(traffic.history(NOW, 2000, RATE).map(Purchase::item))
+                .isSubsetOf(traffic.products().map(ShopTraffic.Product::sku).toList());
+    }
+
+    @Test
+    void aFewRefundsComeAfterTheirMinuteHasClosed() {
+        ShopTraffic traffic = new ShopTraffic(1);
+
+        assertThat(Stream.generate(() -> traffic.nextRefund(NOW)).limit(1000))
+                .filteredOn(refund -> Instant.parse(refund.at()).isBefore(NOW.minusSeconds(65)))
+                .hasSizeBetween(20, 100);
+    }
 }
