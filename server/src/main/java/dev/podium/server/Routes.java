@@ -29,8 +29,8 @@ final class Routes {
     private static final String TOPK = TABLE + "/topks/{topk}";
     private static final String ROLLUP = TABLE + "/rollups/{rollup}";
     private static final String SCRIPTS =
-            "address among api app bars calendar chart choices dom fields figures header links"
-                    + " patch picker range ranking rollup series snippets standings words";
+            "address among api app bars calendar chart choices dom fields figures freshness header links matching"
+                    + " patch periods picker problems range ranking rollup series snippets standings steps versus words";
 
     private Routes() {}
 

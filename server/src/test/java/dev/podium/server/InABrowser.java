@@ -13,7 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -29,24 +32,29 @@ abstract class InABrowser extends OnRedis {
 
     /** One for all classes. It ends with the JVM, whose pipe keeps it alive. */
     private static final class Shared {
-        static final Browser CHROMIUM = launch();
+        static final Browser BROWSER = launch();
 
         private static Browser launch() {
-            Path chromium = Pattern.compile(File.pathSeparator)
+            String program = System.getProperty("podium.browser", "chromium");
+            Path executable = Pattern.compile(File.pathSeparator)
                     .splitAsStream(System.getenv("PATH"))
-                    .map(dir -> Path.of(dir, "chromium"))
+                    .map(dir -> Path.of(dir, program))
                     .filter(Files::isExecutable)
                     .findFirst()
-                    .orElseThrow(() -> new IllegalStateException("the browser tests need chromium on PATH"));
+                    .orElseThrow(() -> new IllegalStateException("the browser tests need " + program + " on PATH"));
             PlaywrightAssertions.setDefaultAssertionTimeout(20_000);
-            return Playwright.create().chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
+            BrowserType.LaunchOptions options = new BrowserType.LaunchOptions().setExecutablePath(executable);
+            // That channel drives a stock Firefox, through WebDriver BiDi.
+            return program.startsWith("firefox")
+                    ? Playwright.create().firefox().launch(options.setChannel("moz-firefox"))
+                    : Playwright.create().chromium().launch(options);
         }
     }
 
     @BeforeEach
     void openTab() {
         faults.clear();
-        page = Shared.CHROMIUM.newPage(new Browser.NewPageOptions().setTimezoneId("Asia/Kathmandu"));
+        page = Shared.BROWSER.newPage(new Browser.NewPageOptions().setTimezoneId("Asia/Kathmandu"));
         page.onPageError(faults::add);
         page.onConsoleMessage(message -> {
             if (message.text().contains("Content Security Policy")) {
@@ -83,6 +91,15 @@ abstract class InABrowser extends OnRedis {
 
     Locator values() {
         return page.locator("#result > .bars .name");
+    }
+
+    Locator places() {
+        return page.locator("#result > .bars .place");
+    }
+
+    /** The values from i1 on, each with its number as its metric. */
+    static Map<String, Integer> numbered(int rows) {
+        return IntStream.rangeClosed(1, rows).boxed().collect(Collectors.toMap(n -> "i" + n, n -> n));
     }
 
     /** All text lies inside its own box, and the page needs no scrolling sideways. */

@@ -4,7 +4,9 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static dev.podium.reader.SeededRedis.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.RequestOptions;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.reader.SeededRedis;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 class RankingPageTest extends InABrowser {
     private static final String SPENT = "#topk/shop/purchases/spent";
@@ -37,7 +40,7 @@ class RankingPageTest extends InABrowser {
         assertThat(values()).hasText("fig");
         assertThat(field("source")).hasValue(odd);
         assertThat(page.locator("#java")).containsText(".where(\"category\", \"a=b\"); Page top = ranking.top(25)");
-        assertThat(page.locator(".position p")).hasText("fig is number 1 of 1.");
+        assertThat(page.locator(".position p")).hasText("fig is number 1 of 1, at percentile 100.");
 
         page.evaluate("history.go(-4)");
         assertThat(values()).hasText(new String[] {"apple", "pear"});
@@ -115,7 +118,7 @@ class RankingPageTest extends InABrowser {
         field("Rows").press("Tab");
         page.keyboard().type("u4");
 
-        assertThat(page.locator(".position p")).hasText("u4 is number 26 of 30.");
+        assertThat(page.locator(".position p")).hasText("u4 is number 26 of 30, at percentile 16.6.");
         assertThat(page.locator(".position .place")).hasText(new String[] {"25", "26", "27"});
 
         page.keyboard().press("Backspace");
@@ -124,7 +127,7 @@ class RankingPageTest extends InABrowser {
         page.keyboard().press("ArrowDown");
         page.keyboard().press("ArrowDown");
         page.keyboard().press("Enter");
-        assertThat(page.locator(".position p")).hasText("u28 is number 2 of 30.");
+        assertThat(page.locator(".position p")).hasText("u28 is number 2 of 30, at percentile 96.6.");
     }
 
     @Test
@@ -172,6 +175,7 @@ class RankingPageTest extends InABrowser {
         for (String value : List.of("fig", "quince", "apple")) {
             field("Only among").fill(value);
             field("Only among").press("Enter");
+            assertThat(field("Remove " + value)).isVisible();
         }
         page.reload();
         assertThat(values()).hasText(new String[] {"apple", "fig"});
@@ -180,5 +184,78 @@ class RankingPageTest extends InABrowser {
 
         field("Remove fig").click();
         assertThat(values()).hasText(new String[] {"apple"});
+    }
+
+    @Test
+    void friendsHaveTheirPlacesInTheWholeRankingAsInTheComparison() {
+        redis.rows(key("items", "ann"), Map.of("apple", 9, "pear", 5, "kiwi", 4, "fig", 1));
+        redis.rows(key(SeededRedis.ODD_NAME, "ann"), Map.of("fig", 3, "pear", 2));
+        open("#topk/shop/purchases/items?entity=ann&among=pear&among=fig");
+
+        field("Compare with").selectOption(SeededRedis.ODD_NAME);
+
+        assertThat(page.locator("#result .movement")).hasText(new String[] {"=", "▼3"});
+        assertThat(places()).hasText(new String[] {"2", "4"});
+    }
+
+    @Test
+    void theSnippetsFindTheValueThatWasFound() throws Exception {
+        redis.rows(key("items", "ann"), numbered(30));
+        open("#topk/shop/purchases/items?entity=ann&find=i4");
+        assertThat(page.locator("#java")).containsText("Standing found = ranking.standing(\"i4\", 1);");
+
+        // The shell runs the lines with a function in place of curl, which prints the address and the body.
+        String script = "curl() { for last; do :; done; printf '%s\\n' \"$1\" \"$last\"; }\n"
+                + page.locator("#curl").textContent();
+        List<String> calls = new ProcessBuilder("sh", "-c", script)
+                .start()
+                .inputReader()
+                .lines()
+                .toList();
+
+        assertThat(calls).hasSize(4);
+        assertThat(page.request()
+                        .post(
+                                calls.get(2),
+                                RequestOptions.create()
+                                        .setHeader("Content-Type", "application/json")
+                                        .setData(calls.get(3)))
+                        .text())
+                .contains("\"position\":27,");
+    }
+
+    @Test
+    @DisabledIfSystemProperty(
+            named = "podium.browser",
+            matches = "firefox.*",
+            disabledReason = "only Chromium counts its layouts")
+    void aThousandRowsThatAllMoveCostFewLayoutsAndAnimations() {
+        String key = key("trending", "");
+        redis.rows(key, numbered(1000));
+        open("#topk/shop/purchases/trending?limit=1000");
+        assertThat(values().first()).hasText("i1000");
+        CDPSession tools = page.context().newCDPSession(page);
+        tools.send("Performance.enable");
+        page.evaluate("""
+                () => {
+                  const { animate } = Element.prototype;
+                  window.slides = 0;
+                  Element.prototype.animate = function (...how) { slides++; return animate.apply(this, how); };
+                }""");
+
+        redis.rows(
+                key,
+                numbered(1000).entrySet().stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, row -> 2000 - row.getValue())));
+
+        assertThat(values().first()).hasText("i1");
+        assertThat(tools.send("Performance.getMetrics").getAsJsonArray("metrics"))
+                .filteredOn(metric ->
+                        metric.getAsJsonObject().get("name").getAsString().equals("LayoutCount"))
+                .singleElement()
+                .satisfies(metric -> assertThat(
+                                metric.getAsJsonObject().get("value").getAsInt())
+                        .isBetween(1, 100));
+        assertThat((int) page.evaluate("slides")).isBetween(1, 30);
     }
 }

@@ -9,11 +9,14 @@ import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.SelectOption;
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Grain;
+import dev.podium.core.window.StartsAt;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -54,7 +57,7 @@ class RollupPageTest extends InABrowser {
 
         assertThat(page.locator("#problems")).containsText("has not reported");
         assertThat(page.locator("#freshness")).containsText("Stale");
-        assertThat(page.locator(".totals dt")).hasText("Total");
+        assertThat(page.locator(".totals dt")).hasText("TotalStale");
         assertThat(page.locator(".chart g")).hasClass("open");
         assertThat(page.locator("#result")).not().containsText("sealed");
     }
@@ -106,6 +109,53 @@ class RollupPageTest extends InABrowser {
     }
 
     @Test
+    void onAPhoneEverySumEndsUnderItsHeading() {
+        cell("2026-03-01T01:00:00Z", "1234567.89", "fig", "fruit");
+        cell("2026-03-01T02:00:00Z", "1", "pear", "fruit");
+        page.setViewportSize(PHONE, 740);
+        open(USAGE);
+        assertThat(page.locator("tbody tr")).hasCount(2);
+
+        String rightEdges = "all => all.map(cell => Math.round(cell.getBoundingClientRect().right))";
+        List<?> headings = (List<?>) page.locator("thead th:visible").evaluateAll(rightEdges);
+        assertThat(page.locator("thead th:visible")).hasText(new String[] {"hour", "Sum", "Events"});
+        assertThat(page.locator("td:nth-child(2), td.part:visible").evaluateAll(rightEdges))
+                .isEqualTo(Collections.nCopies(4, headings.get(1)));
+        assertThat(page.locator("td:nth-child(3)").evaluateAll(rightEdges))
+                .isEqualTo(Collections.nCopies(2, headings.get(2)));
+    }
+
+    @Test
+    void boundsOffABucketsEdgeGetTheNearestEdgesInItsZone() {
+        open(USAGE + "?entity=acme&from=2026-01-10T04:30&to=2026-01-10T06:10Z");
+
+        assertThat(page.locator("#result"))
+                .containsText("From 2026-01-10 04:00 up to, but not including, 2026-01-10 08:00"
+                        + " (Europe/Berlin): the nearest edges of whole hours.");
+        assertThat(field("To (excluded)")).hasValue("2026-01-10T07:10");
+        client.post(
+                        Client.TABLE + "/rollups/usage",
+                        "{'entity': 'acme', 'from': '2026-01-10T04:30:00+01:00', 'to': '2026-01-11T00:00:00Z'}")
+                .fails(400, "the nearest are 2026-01-10T04:00:00+01:00 and 2026-01-10T05:00:00+01:00");
+    }
+
+    @Test
+    void theHourThatTheClocksRepeatIsToldApartAndCanBeABound() {
+        for (int hour = 0; hour < 3; hour++) {
+            cell("2025-10-26T0" + hour + ":00:00Z", "1", "fig", "fruit");
+        }
+        Locator hours = page.locator("tbody th");
+
+        open(USAGE + "?entity=acme&from=2025-10-26&to=2025-10-27");
+        assertThat(hours)
+                .hasText(new String[] {"2025-10-26 03:00", "2025-10-26 02:00 UTC+01:00", "2025-10-26 02:00 UTC+02:00"});
+
+        open(USAGE + "?entity=acme&from=2025-10-26T02:00+01:00&to=2025-10-27");
+        field("To (excluded)").fill("2025-10-26T03:00");
+        assertThat(hours).hasText(new String[] {"2025-10-26 02:00 UTC+01:00"});
+    }
+
+    @Test
     void breakdownSaysHowManyGroupsItLeavesOut() {
         IntStream.rangeClosed(1, 12).forEach(n -> cell("2026-03-01T01:00:00Z", "0." + (100 + n), "item" + n, "fruit"));
         open(USAGE);
@@ -137,6 +187,16 @@ class RollupPageTest extends InABrowser {
             List<String> asked = new ArrayList<>();
             List<String> edges = new ArrayList<>();
             ZoneId id = ZoneId.of(zone);
+            List<Buckets> cuts = new ArrayList<>();
+            Grain.HOUR.makesUp().forEach(grain -> cuts.add(new Buckets(grain, id)));
+            Map.of(
+                            Grain.DAY,
+                            new StartsAt(0, 150),
+                            Grain.WEEK,
+                            new StartsAt(6, 30),
+                            Grain.MONTH,
+                            new StartsAt(26, 1020))
+                    .forEach((grain, at) -> cuts.add(new Buckets(grain, id, at, List.of())));
             for (String season : List.of("2024-01-31T00:00:00Z", "2024-06-30T00:00:00Z")) {
                 Instant start = Instant.parse(season);
                 Instant change = id.getRules().isFixedOffset()
@@ -144,18 +204,20 @@ class RollupPageTest extends InABrowser {
                         : id.getRules().nextTransition(start).getInstant();
                 for (int minutes = -1500; minutes <= 1500; minutes += 50) {
                     long instant = change.plus(Duration.ofMinutes(minutes)).toEpochMilli();
-                    for (Grain grain : Grain.HOUR.makesUp()) {
-                        Buckets buckets = new Buckets(grain, id);
-                        asked.add(instant + " " + grain.word());
+                    for (Buckets buckets : cuts) {
+                        StartsAt at = buckets.startsAt();
+                        asked.add(instant + " " + buckets.grain().word() + " " + at.days() + " " + at.minutes());
                         edges.add(buckets.start(instant) + " " + buckets.end(buckets.start(instant)));
                     }
                 }
             }
             Object cut = page.evaluate("""
                     async ([zone, asked]) => {
-                      const calendar = new (await import('/page/calendar.js')).Calendar(zone);
-                      return asked.map(one => one.split(' '))
-                        .map(([instant, grain]) => [0, 1].map(later => calendar.start(+instant, grain, later)).join(' '));
+                      const { Calendar } = await import('/page/calendar.js');
+                      return asked.map(one => one.split(' ')).map(([instant, grain, days, minutes]) => {
+                        const calendar = new Calendar(zone, { days: +days, minutes: +minutes });
+                        return [0, 1].map(later => calendar.start(+instant, grain, later)).join(' ');
+                      });
                     }""", List.of(zone, asked));
             assertThat(cut).as(zone).isEqualTo(edges);
         }

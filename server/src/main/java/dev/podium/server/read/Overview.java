@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podium.core.declaration.Kind;
 import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.window.StartsAt;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Problem;
@@ -54,6 +55,7 @@ public record Overview(Podium reader, List<Table> tables) {
             Declared.@Nullable Backfill backfill,
             Declared.@Nullable Gap gap,
             @Nullable String timezone,
+            @Nullable StartsAt startsAt,
             List<RecentRange> ranges) {}
 
     record Metric(
@@ -134,6 +136,7 @@ public record Overview(Podium reader, List<Table> tables) {
                 one.backfill(),
                 one.gap(),
                 buckets == null ? null : buckets.zone().getId(),
+                buckets == null ? null : new StartsAt(buckets.startDay(), buckets.startMinute()),
                 buckets == null ? List.of() : RecentRange.of(buckets, now));
     }
 

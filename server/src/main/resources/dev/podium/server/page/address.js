@@ -53,21 +53,18 @@ export class Address {
     return this.with({ where: pairs.map((pair) => pair.join('=')) });
   }
 
+  /** Whether both make the same choices, in whatever order. @param {Address} other */
+  equals(other) {
+    const [one, two] = [this, other].map((address) => {
+      const choices = new URLSearchParams(address.#choices);
+      choices.sort();
+      return `${address.place}?${choices}`;
+    });
+    return one === two;
+  }
+
   toString() {
     const query = String(this.#choices).replace(/%3[AD]/g, decodeURIComponent);
     return `#${this.place}${query && '?'}${query}`;
   }
 }
-
-/** @param {Address} address @param {boolean} [amends] whether it takes the present address's place in the history */
-export function go(address, amends = false) {
-  if (String(address) === String(new Address())) return;
-  history[amends ? 'replaceState' : 'pushState'](null, '', String(address));
-  dispatchEvent(new Event('hashchange'));
-}
-
-/** @param {Record<string, string | string[] | null>} changes @param {boolean} [amends] */
-export const choose = (changes, amends) => go(new Address().with(changes), amends);
-
-/** @param {string} field @param {string | null} value @param {boolean} [amends] */
-export const chooseWhere = (field, value, amends) => go(new Address().withWhere(field, value), amends);

@@ -1,27 +1,25 @@
 // @ts-check
-import { Address, choose } from './address.js';
+import { Address } from './address.js';
 import { html, named } from './dom.js';
 import { patch } from './patch.js';
 import { Picker } from './picker.js';
+import { choose } from './steps.js';
 
 /**
- * Chooses the address's `among`: a field that adds a value, and a button for each that takes it out.
+ * Chooses the address's `among`: a field that adds a value or a list, and a button for each that takes it out.
  * @param {() => Promise<string[]>} suggest
  */
 export function amongField(suggest) {
-  const others = (/** @type {string} */ value) => new Address().all('among').filter((other) => other !== value);
+  const chosen = () => new Address().all('among');
   const picker = new Picker('Only among', {
-    blank: 'add one, then Enter',
+    blank: 'a value or a list',
     suggest,
-    picked(value) {
-      picker.show(null);
-      if (value) choose({ among: [...others(value), value] });
-    },
+    added: (values) => choose({ among: [...new Set([...chosen(), ...values])] }),
   });
   const chips = html('div', { class: 'chips' });
   chips.addEventListener('click', ({ target }) => {
     const chip = /** @type {Element} */ (target).closest('button');
-    if (chip) choose({ among: others(chip.value) });
+    if (chip) choose({ among: chosen().filter((value) => value !== chip.value) });
   });
   return {
     element: picker.element,

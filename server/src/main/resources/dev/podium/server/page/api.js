@@ -9,21 +9,26 @@
  * @typedef {{kind: 'stale' | 'filling' | 'gap' | 'uncounted', message: string}} Problem
  * @typedef {{asOf: string | null, problems: Problem[]}} Answer
  * @typedef {{share: number | null, showsOldRows: boolean}} Backfill
- * @typedef {{type: string, order: 'ASC' | 'DESC', halfLifeMillis: number | null, keep: number | null}} Metric
+ * @typedef {{type: string, order: 'ASC' | 'DESC', halfLifeMillis: number | null, keep: number | null,
+ *   tieBreak: string | null}} Metric
+ * @typedef {{days: number, minutes: number}} StartsAt after Monday or the first of the month, and after midnight
+ * @typedef {{name: string, from: string, to: string, final: boolean}} Period
+ * @typedef {string | {topk?: string, period: string}} Versus
  * @typedef {{type: 'TOPK' | 'ROLLUP', database: string, table: string, name: string, entity: string | null,
  *   dimension: string | null, splits: string[], description: string[], since: string | null, asOf: string | null,
- *   warning: string | null, status: RunStatus | null, timezone: string | null, ranges: RecentRange[],
- *   metric: Metric | null, backfill: Backfill | null}} Declared
+ *   warning: string | null, status: RunStatus | null, timezone: string | null, startsAt: StartsAt | null, ranges: RecentRange[],
+ *   metric: Metric | null, backfill: Backfill | null, problems: Problem[], periods: boolean, late: number | null}} Declared
  * @typedef {{entity: string | null, splits: Record<string, string>}} Sample
- * @typedef {{value: string, metric: string, properties: Record<string, string>,
+ * @typedef {{place: number, value: string, metric: string, tieBreak?: string, properties: Record<string, string>,
  *   versus?: {position: number, metric: string} | null}} Row
- * @typedef {Answer & {topks: Row[], offset: string | null}} Topks
- * @typedef {Answer & {position: number | null, size: number, topks: Row[]}} Position
+ * @typedef {Answer & {topks: Row[], offset: string | null, period?: Period}} Topks
+ * @typedef {Answer & {position: number | null, size: number, percentile: number | null, beyond?: number, topks: Row[]}} Position
  * @typedef {{sum: string, count: number}} Totals
- * @typedef {Totals & {start: string | null, dimensionValues: Record<string, string>}} RollupRow
- * @typedef {Answer & {rows: RollupRow[], total: Totals, sealed: Totals, open: Totals, watermark: string | null}} Sums
+ * @typedef {Totals & {start: string | null, dimensionValues: Record<string, string>, adjustments?: Totals}} RollupRow
+ * @typedef {Answer & {rows: RollupRow[], total: Totals, sealed: Totals, open: Totals, watermark: string | null,
+ *   adjustments?: Totals, final: boolean}} Sums
  * @typedef {{entity?: string, dimensionValues?: Record<string, string>, limit?: number | string, among?: string[],
- *   versus?: string, value?: string, around?: number, from?: string, to?: string, groupBy?: string[],
+ *   period?: string, versus?: Versus, value?: string, around?: number, from?: string, to?: string, groupBy?: string[],
  *   interval?: string}} Body
  */
 
@@ -53,7 +58,7 @@ export function pathOf({ type, database, table, name }) {
 
 /** @param {string} key @param {unknown} value @param {{source?: string}} [context] */
 const keepDigits = (key, value, context) =>
-  (key === 'sum' || key === 'metric') && typeof value === 'number'
+  ['sum', 'metric', 'tieBreak'].includes(key) && typeof value === 'number'
     ? context?.source ?? value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 21 })
     : value;
 
@@ -88,8 +93,16 @@ export const position = (declared, body) => call(`${pathOf(declared)}/position`,
 /** @param {Declared} declared @param {Body} body @returns {Promise<Sums>} */
 export const sums = (declared, body) => call(pathOf(declared), body);
 
-/** @param {Declared} declared @param {number} limit @param {string | null} [entity] @returns {Promise<Sample[]>} */
-export async function samples(declared, limit, entity = null) {
-  const query = new URLSearchParams({ limit: String(limit), ...(entity !== null && { entity }) });
+/** Newest first. @param {Declared} declared @param {number} limit @returns {Promise<Period[]>} */
+export const periods = async (declared, limit) => (await call(`${pathOf(declared)}/periods?limit=${limit}`)).items;
+
+/**
+ * @param {Declared} declared @param {number} limit
+ * @param {{entity?: string | null, period?: string | null}} [of] @returns {Promise<Sample[]>}
+ */
+export async function samples(declared, limit, { entity = null, period = null } = {}) {
+  const query = new URLSearchParams({
+    limit: String(limit), ...(entity !== null && { entity }), ...(declared.periods && { period: period ?? 'now' }),
+  });
   return (await call(`${pathOf(declared)}/samples?${query}`)).items;
 }

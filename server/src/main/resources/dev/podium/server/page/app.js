@@ -1,13 +1,16 @@
 // @ts-check
 // Shows what the address names, and reads it again each second while the page is visible.
-import { Address, go } from './address.js';
+import { Address } from './address.js';
 import { Failure, declarations, keepToken, token } from './api.js';
 import { byId, say } from './dom.js';
-import { showFreshness, showHeader, showState } from './header.js';
+import { showFreshness, withdrawFreshness } from './freshness.js';
+import { showHeader } from './header.js';
 import { firstWithRows, showLinks } from './links.js';
+import { showProblems } from './problems.js';
 import { rankingView } from './ranking.js';
 import { rollupView } from './rollup.js';
 import { showSnippets } from './snippets.js';
+import { amend } from './steps.js';
 import { sentence } from './words.js';
 
 /**
@@ -15,8 +18,8 @@ import { sentence } from './words.js';
  * @typedef {object} View
  * @property {HTMLElement[]} controls
  * @property {(address: Address, declared: Declared, all: Declared[]) => void} show sets the controls
- * @property {(address: Address) => Promise<Address>} complete adds what must be chosen and is not
- * @property {(address: Address) => Promise<{body: import('./api.js').Body, answer: import('./api.js').Answer, draw: () => void}>} read
+ * @property {(address: Address, now: string) => Promise<Address>} complete adds what must be chosen and is not
+ * @property {(address: Address) => Promise<import('./snippets.js').Read & {draw: () => void}>} read
  *   draws nothing itself, so that an overtaken answer can be dropped
  */
 
@@ -27,7 +30,7 @@ const REST = 3;
 
 /** What the server listed last. With it the controls follow the address while Redis is down. @type {Declared[] | null} */
 let known = null;
-/** @type {{shape: string, view: View} | null} */
+/** @type {{place: string, shape: string, view: View} | null} */
 let shown = null;
 let turn = 0;
 let timer = 0;
@@ -55,26 +58,28 @@ function readIn(millis) {
 
 /** @param {() => boolean} wanted whether nothing has overtaken this read */
 async function read(wanted) {
+  const askedAt = Date.now();
   const { now, items } = await declarations();
   if (!wanted()) return;
   known = items;
   const address = new Address();
   if (!address.place && items.length) {
     const first = await firstWithRows(items);
-    return wanted() && go(Address.of(first), true);
+    return wanted() && amend(Address.of(first));
   }
   const declared = showFrame(address, items);
   if (declared && shown) {
     const { view } = shown;
-    const complete = await view.complete(address);
-    if (wanted()) go(complete, true);
+    const complete = await view.complete(address, now);
+    if (wanted()) amend(complete);
     if (!wanted()) return;
-    const { body, answer, draw } = await view.read(address);
+    const { draw, ...result } = await view.read(address);
     if (!wanted()) return;
     byId('view').dataset.answer = 'drawn';
     draw();
-    showSnippets(declared, body);
-    showState(declared, answer, now);
+    showSnippets(declared, result);
+    showProblems(result.answer.problems);
+    showFreshness({ declared, answer: result.answer, now, askedAt });
   }
   say(byId('error'), null);
 }
@@ -84,14 +89,17 @@ function showFrame(address, items) {
   const declared = items.find((item) => Address.of(item).place === address.place);
   showLinks(items, declared);
   showHeader(declared);
+  if (!declared) withdrawFreshness(null);
   byId('login').hidden = true;
   byId('nothing').hidden = items.length > 0;
   byId('missing').hidden = Boolean(declared) || !items.length || !address.place;
   byId('view').hidden = !declared;
   if (declared) {
-    const shape = JSON.stringify([address.place, declared.description]);
+    const shape = JSON.stringify([address.place, declared.description, declared.periods]);
     if (shown?.shape !== shape) {
-      shown = { shape, view: (declared.type === 'TOPK' ? rankingView : rollupView)(declared) };
+      if (shown?.place !== address.place) scrollTo(0, 0);
+      withdrawFreshness(null);
+      shown = { place: address.place, shape, view: (declared.type === 'TOPK' ? rankingView : rollupView)(declared) };
       byId('controls').replaceChildren(...shown.view.controls);
       byId('view').dataset.answer = 'none';
     }
@@ -106,7 +114,7 @@ function showFailure(failure) {
   const { dataset } = byId('view');
   if (refused || dataset.answer !== 'drawn') dataset.answer = 'none';
   say(byId('error'), `${sentence(failure.message)}${refused ? '' : ' Trying again.'}`);
-  showFreshness('stale', refused ? null : 'Not updating');
+  withdrawFreshness(refused ? null : 'Not updating');
 }
 
 function askForToken() {

@@ -14,6 +14,8 @@ import { html } from './dom.js';
  */
 
 const SLIDE = { duration: 600, easing: 'ease' };
+/** Bars that grow smoothly lay their list out at every frame, which a longer one cannot afford. */
+const SMOOTH_ROWS = 100;
 
 /**
  * Rows as bars, which grow either way from 0.
@@ -22,7 +24,7 @@ const SLIDE = { duration: 600, easing: 'ease' };
 export function bars(label, rows, scale = rows) {
   const least = Math.min(0, ...scale.map((row) => row.size));
   const span = Math.max(0, ...scale.map((row) => row.size)) - least || 1;
-  return html('ol', { class: 'bars', 'aria-label': label, 'data-key': label }, ...rows.map((row) =>
+  return html('ol', { class: rows.length > SMOOTH_ROWS ? 'bars' : 'bars smooth', 'aria-label': label, 'data-key': label }, ...rows.map((row) =>
     html('li', { 'data-key': row.key, class: row.style || false },
       html('span', { class: 'place' }, String(row.place)),
       row.movement ?? false,
@@ -35,14 +37,18 @@ export function bars(label, rows, scale = rows) {
       row.figure)));
 }
 
-/** Lets each bar that a change moves slide to its new place. @param {HTMLElement} area @param {() => void} change */
+/** Lets each bar in sight that a change moves slide to its new place. @param {HTMLElement} area @param {() => void} change */
 export function sliding(area, change) {
   const places = () => new Map([...area.querySelectorAll('li')].map((item) => [item, item.offsetTop]));
   const before = places();
   change();
   if (matchMedia('(prefers-reduced-motion: reduce)').matches) return;
-  places().forEach((top, item) => {
-    const rise = (before.get(item) ?? top) - top;
-    if (rise) item.animate({ translate: [`0 ${rise}px`, '0 0'] }, SLIDE);
-  });
+  // All is measured before the first animation, since each measure after one would cost a layout.
+  const moved = [...places()]
+    .map(([item, top]) => ({ item, rise: (before.get(item) ?? top) - top }))
+    .filter(({ item, rise }) => rise && inSight(item.getBoundingClientRect()));
+  for (const { item, rise } of moved) item.animate({ translate: [`0 ${rise}px`, '0 0'] }, SLIDE);
 }
+
+/** @param {DOMRect} box */
+const inSight = ({ top, bottom }) => bottom > 0 && top < innerHeight;

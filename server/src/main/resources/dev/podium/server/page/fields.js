@@ -1,8 +1,8 @@
 // @ts-check
 // Controls. Each has an `element`, and a `show` that sets it without disturbing a person who is using it.
-import { choose } from './address.js';
 import { html } from './dom.js';
 import { patch } from './patch.js';
+import { choose } from './steps.js';
 
 const LIMITS = ['10', '25', '100', '1000'];
 
@@ -36,20 +36,21 @@ export function limitField(name) {
 
 /**
  * @param {string} name @param {import('./dom.js').Attributes} attributes
- * @param {(text: string, amends: boolean) => void} typed one stay in the field makes one step of the history
+ * @param {(text: string, stay: string) => void} typed one stay in the field makes one step of the history
  */
 export function inputField(name, attributes, typed) {
   const input = html('input', { 'aria-label': name, autocomplete: 'off', ...attributes });
-  let amends = false;
+  let stay = newStay();
   let shown = '';
-  input.addEventListener('focus', () => (amends = false));
   input.addEventListener('input', () => {
     if (input.validity.valueMissing || input.validity.rangeUnderflow) return;
     shown = input.value;
-    typed(shown, amends);
-    amends = true;
+    typed(shown, stay);
   });
-  input.addEventListener('blur', () => (input.value = shown));
+  input.addEventListener('blur', () => {
+    if (input.value !== shown) input.value = shown;
+    stay = newStay();
+  });
   return {
     input,
     element: html('label', { class: 'field' }, name, input),
@@ -57,8 +58,17 @@ export function inputField(name, attributes, typed) {
     show(text) {
       if (text !== shown) input.value = shown = text;
     },
+    /** What is typed from now on makes a new step. @returns {string} the stay that has ended */
+    endStay() {
+      const ended = stay;
+      stay = newStay();
+      return ended;
+    },
   };
 }
+
+/** Unlike any from before a reload, which the history still has. @returns {string} */
+const newStay = () => String(Math.random());
 
 /** @param {string} name @param {string[]} values @param {(checked: string[]) => void} changed */
 export function checkboxes(name, values, changed) {

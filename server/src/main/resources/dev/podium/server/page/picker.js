@@ -2,6 +2,7 @@
 import { MOST_ROWS } from './api.js';
 import { html, named } from './dom.js';
 import { inputField } from './fields.js';
+import { isList, itemsOf, matches, meant } from './matching.js';
 import { patch } from './patch.js';
 import { digits } from './words.js';
 
@@ -22,6 +23,7 @@ export class Picker {
   #suggested = [];
   /** @type {Value[]} */
   #offered = [];
+  #loading = Promise.resolve();
   #filter = '';
   #active = -1;
   #open = false;
@@ -31,8 +33,9 @@ export class Picker {
    * @param {string} name
    * @param {object} options
    * @param {() => Promise<Value[]>} options.suggest
-   * @param {(value: Value) => void} options.picked by a click, or by Enter
-   * @param {(text: string, amends: boolean) => void} [options.typed]
+   * @param {(value: Value, stay: string) => void} [options.picked] by a click, or by Enter
+   * @param {(values: string[]) => void} [options.added] in place of `picked`: the field takes lists too, and then empties
+   * @param {(text: string, stay: string) => void} [options.typed]
    * @param {string} [options.blank] what the field says while nothing is chosen
    */
   constructor(name, options) {
@@ -40,10 +43,10 @@ export class Picker {
     this.#field = inputField(name, {
       role: 'combobox', 'aria-controls': this.#list.id, 'aria-autocomplete': 'list', 'aria-expanded': 'false',
       autocapitalize: 'off', spellcheck: 'false',
-    }, (text, amends) => {
-      this.#filter = text.toLowerCase();
+    }, (text, stay) => {
+      this.#filter = text;
       this.#draw(true);
-      options.typed?.(text, amends);
+      options.typed?.(text, stay);
     });
     this.element = html('div', { class: 'picker' }, this.#field.element, this.#list);
     this.show(null);
@@ -53,6 +56,7 @@ export class Picker {
     input.addEventListener('click', () => this.#open || this.#renew());
     input.addEventListener('blur', () => this.#draw(false));
     input.addEventListener('keydown', (event) => this.#press(event));
+    input.addEventListener('paste', (event) => this.#paste(event));
     // The focus stays in the field, or the list would close before the click.
     this.#list.addEventListener('mousedown', (event) => event.preventDefault());
     this.#list.addEventListener('click', ({ target }) => {
@@ -67,16 +71,25 @@ export class Picker {
     this.#field.input.placeholder = value === null ? this.#options.blank ?? '' : '(none)';
   }
 
-  async #renew() {
+  #renew() {
     this.#filter = '';
     this.#suggested = [];
     this.#cut = false;
     this.#draw(true);
     // Suggestions are a help, and the read itself reports an outage.
-    const values = await this.#options.suggest().catch(() => []);
-    this.#suggested = [...new Set(values)];
-    this.#cut = values.length >= MOST_ROWS;
-    this.#draw(this.#open);
+    this.#loading = this.#options.suggest().catch(() => []).then((values) => {
+      this.#suggested = [...new Set(values)];
+      this.#cut = values.length >= MOST_ROWS;
+      this.#draw(this.#open);
+    });
+  }
+
+  /** A text field would make one line of a pasted list. @param {ClipboardEvent} event */
+  #paste(event) {
+    const text = event.clipboardData?.getData('text') ?? '';
+    if (!this.#options.added || !isList(text)) return;
+    event.preventDefault();
+    this.#enter(text);
   }
 
   /** @param {KeyboardEvent} event */
@@ -88,8 +101,10 @@ export class Picker {
       const next = this.#active + (event.key === 'ArrowDown' ? 1 : -1);
       if (this.#open) this.#draw(true, Math.max(-1, Math.min(next, this.#offered.length - 1)));
       else this.#renew();
-    } else if (event.key === 'Enter' && (this.#active >= 0 || value)) {
-      this.#pick(this.#active >= 0 ? this.#offered[this.#active] : value);
+    } else if (event.key === 'Enter' && this.#active >= 0) {
+      this.#pick(this.#offered[this.#active]);
+    } else if (event.key === 'Enter' && value) {
+      this.#enter(value);
     } else if (event.key === 'Enter' || event.key === 'Escape') {
       this.#draw(false);
     }
@@ -97,17 +112,34 @@ export class Picker {
 
   /** @param {Value} value */
   #pick(value) {
+    this.#close();
+    this.#options.picked?.(value, this.#field.endStay());
+    this.#options.added?.([value ?? '']);
+  }
+
+  /** Takes text for the values that it stands for, once the suggestions are in. @param {string} text */
+  async #enter(text) {
+    const stay = this.#field.endStay();
+    this.#close();
+    await this.#loading;
+    // Among only some of the values, one in another case may not be the one that is meant.
+    const known = this.#cut ? [] : this.#suggested;
+    this.#options.added?.(itemsOf(this.#suggested, text).map((item) => meant(known, item)));
+    if (this.#field.input.value === text) this.#options.picked?.(meant(known, text), stay);
+  }
+
+  #close() {
     this.#draw(false);
-    this.#options.picked(value);
+    if (this.#options.added) this.show(null);
   }
 
   /** @param {boolean} open @param {number} [active] the option that the arrow keys have reached */
   #draw(open, active = -1) {
-    const matches = open ? this.#suggested.filter((value) => (value ?? '').toLowerCase().includes(this.#filter)) : [];
-    const more = matches.length - MOST_SHOWN;
+    const found = open ? matches(this.#suggested, this.#filter) : [];
+    const more = found.length - MOST_SHOWN;
     this.#open = open;
     this.#active = active;
-    this.#offered = matches.slice(0, MOST_SHOWN);
+    this.#offered = found.slice(0, MOST_SHOWN);
     patch(this.#list, [
       ...this.#offered.map((value, at) =>
         html('li', { role: 'option', id: `${this.#list.id}-${at}`, 'aria-selected': String(at === active) },
@@ -115,7 +147,7 @@ export class Picker {
       more > 0 && html('li', { role: 'presentation', class: 'muted' }, `${digits(more)} more: type to narrow`),
       this.#cut && html('li', { role: 'presentation', class: 'muted' }, 'Not all are listed: type the whole value'),
     ]);
-    this.#list.hidden = !matches.length && !(open && this.#cut);
+    this.#list.hidden = !found.length && !(open && this.#cut);
     this.#list.children[active]?.scrollIntoView({ block: 'nearest' });
     this.#field.input.ariaExpanded = String(!this.#list.hidden);
     this.#field.input.setAttribute('aria-activedescendant', this.#list.children[active]?.id ?? '');

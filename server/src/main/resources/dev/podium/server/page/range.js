@@ -1,14 +1,14 @@
 // @ts-check
-import { choose } from './address.js';
 import { Failure } from './api.js';
 import { MILLIS } from './calendar.js';
 import { dropdown, inputField } from './fields.js';
+import { choose } from './steps.js';
 import { counted } from './words.js';
 
 /**
  * @typedef {import('./api.js').RecentRange} RecentRange
  * @typedef {import('./address.js').Address} Address
- * @typedef {{from: number, to: number, interval: import('./api.js').Interval | null}} Range
+ * @typedef {{from: number, to: number, interval: import('./api.js').Interval | null, widened: boolean}} Range
  */
 
 const CUSTOM = 'custom';
@@ -22,9 +22,11 @@ export class RangeFields {
   #grain;
   /** How finely a bound is written. @type {import('./api.js').Interval} */
   #precision;
-  #last = dropdown('Range', (last) => (last === CUSTOM ? this.#fix(false) : choose({ last, from: null, to: null })));
+  #last = dropdown('Range', (last) => (last === CUSTOM ? this.#fix() : choose({ last, from: null, to: null })));
   #from;
   #to;
+  /** The bounds on show, with the offset that a field has no room for. */
+  #shown = { from: '', to: '' };
   #interval = dropdown('Interval', (interval) => choose({ interval }));
 
   /** @param {import('./calendar.js').Calendar} calendar @param {import('./api.js').Interval} grain */
@@ -37,8 +39,8 @@ export class RangeFields {
       type: dates ? 'date' : 'datetime-local', required: '', step: grain === 'second' && 1,
       min: `1970-01-02${dates ? '' : 'T00:00'}`, max: `9999-01-01${dates ? '' : 'T00:00'}`,
     };
-    this.#from = inputField('From', attributes, (_, amends) => this.#fix(amends));
-    this.#to = inputField('To (excluded)', attributes, (_, amends) => this.#fix(amends));
+    this.#from = inputField('From', attributes, (_, stay) => this.#fix(stay));
+    this.#to = inputField('To (excluded)', attributes, (_, stay) => this.#fix(stay));
     this.elements = [this.#last, this.#from, this.#to, this.#interval].map((field) => field.element);
   }
 
@@ -47,8 +49,9 @@ export class RangeFields {
     const offered = this.#offered(ranges);
     const recent = this.#recent(address, ranges) ?? ranges[0];
     this.#last.show(isFixed(address) ? CUSTOM : key(recent), [...offered.map((range) => [key(range), this.#label(range)]), [CUSTOM, 'From and to']]);
-    this.#from.show(this.#fitted(address.one('from')) ?? this.#calendar.iso(Date.parse(recent.from), this.#precision));
-    this.#to.show(this.#fitted(address.one('to')) ?? this.#calendar.iso(Date.parse(recent.to), this.#precision));
+    this.#shown = { from: this.#written(address, recent, 'from'), to: this.#written(address, recent, 'to') };
+    this.#from.show(withoutOffset(this.#shown.from));
+    this.#to.show(withoutOffset(this.#shown.to));
     this.#interval.show(this.#resolve(address, recent, ranges).interval,
       [...ranges.map(({ interval }) => [interval, `Each ${interval}`]), [WHOLE, 'The whole range']]);
   }
@@ -57,41 +60,45 @@ export class RangeFields {
   of(address, ranges) {
     const recent = this.#recent(address, ranges);
     if (!recent) throw new Failure(400, `the address has last=${address.one('last')}, and the choices are ${ranges.map(key).join(', ')}`);
-    const { from, to, interval } = this.#resolve(address, recent, ranges);
+    const { from, to, interval, widened } = this.#resolve(address, recent, ranges);
     if (Number.isNaN(to - from)) throw new Failure(400, 'the address has a from or to that is no time such as 2026-03-01 or 2026-03-01T04:00');
-    return { from, to, interval: interval === WHOLE ? null : /** @type {import('./api.js').Interval} */ (interval) };
+    return { from, to, widened, interval: interval === WHOLE ? null : /** @type {import('./api.js').Interval} */ (interval) };
   }
 
   /** @param {Range} range */
-  describe({ from, to }) {
-    const [first, end] = [from, to].map((bound) => this.#calendar.text(bound, this.#precision));
-    return `From ${first} up to, but not including, ${end} (${this.#calendar.zone}).`;
+  describe({ from, to, widened }) {
+    const midnights = [from, to].every((bound) => this.#calendar.iso(bound, 'minute').endsWith('T00:00'));
+    const [first, end] = [from, to].map((bound) => this.#calendar.text(bound, this.#precision === 'day' && !midnights ? 'minute' : this.#precision));
+    return `From ${first} up to, but not including, ${end} (${this.#calendar.zone})${
+      widened ? `: the nearest edges of whole ${this.#grain}s` : ''}.`;
   }
 
-  /** A field of dates would drop a bound that has a time, and one of times a bound that has none. @param {string | null} bound */
-  #fitted(bound) {
-    if (bound === null) return null;
-    const [date, time = '00:00'] = bound.split('T');
-    return this.#precision === 'day' ? date : `${date}T${time}`;
+  /** NaN if the address has it wrong. @param {Address} address @param {RecentRange} recent @param {'from' | 'to'} name */
+  #bound(address, recent, name) {
+    const given = address.one(name);
+    return given === null ? Date.parse(recent[name]) : this.#calendar.parse(given);
   }
 
-  /** @param {boolean} amends */
-  #fix(amends) {
-    choose({ last: null, from: this.#from.input.value, to: this.#to.input.value }, amends);
+  /** As finely as its field takes it. @param {Address} address @param {RecentRange} recent @param {'from' | 'to'} name */
+  #written(address, recent, name) {
+    const instant = this.#bound(address, recent, name);
+    return Number.isNaN(instant) ? '' : this.#calendar.iso(instant, this.#precision);
+  }
+
+  /** @param {string} [stay] */
+  #fix(stay) {
+    /** @param {string} typed @param {string} shown */
+    const exact = (typed, shown) => (typed === withoutOffset(shown) ? shown : typed);
+    choose({ last: null, from: exact(this.#from.input.value, this.#shown.from), to: exact(this.#to.input.value, this.#shown.to) }, stay);
   }
 
   /** Bounds widen to the edges of their buckets. @param {Address} address @param {RecentRange} recent @param {RecentRange[]} ranges */
   #resolve(address, recent, ranges) {
-    /** @param {'from' | 'to'} name */
-    const bound = (name) => {
-      const given = address.one(name);
-      const instant = given === null ? Date.parse(recent[name]) : this.#calendar.parse(given);
-      if (Number.isNaN(instant)) return NaN;
-      return name === 'from' ? this.#calendar.start(instant, this.#grain) : this.#calendar.start(instant - 1, this.#grain, 1);
-    };
-    const [from, to] = [bound('from'), bound('to')];
+    const [first, end] = [this.#bound(address, recent, 'from'), this.#bound(address, recent, 'to')];
+    const [from, to] = Number.isNaN(end - first) ? [NaN, NaN]
+      : [this.#calendar.start(first, this.#grain), this.#calendar.start(end - 1, this.#grain, 1)];
     const fitting = ranges.find(({ interval }) => to - from <= COLUMNS * MILLIS[interval]) ?? ranges[ranges.length - 1];
-    return { from, to, interval: address.one('interval') ?? (isFixed(address) ? fitting : recent).interval };
+    return { from, to, widened: from !== first || to !== end, interval: address.one('interval') ?? (isFixed(address) ? fitting : recent).interval };
   }
 
   /** @param {Address} address @param {RecentRange[]} ranges */
@@ -121,6 +128,9 @@ export class RangeFields {
 
 /** @param {RecentRange} range */
 const key = ({ interval }) => `${interval}s`;
+
+/** @param {string} iso */
+const withoutOffset = (iso) => iso.replace(/[+-]\d\d:\d\d$/, '');
 
 /** @param {Address} address */
 const isFixed = (address) => address.one('from') !== null || address.one('to') !== null;

@@ -4,8 +4,9 @@
 /**
  * @typedef {import('./api.js').Totals} Totals
  * @typedef {import('./api.js').RollupRow} RollupRow
- * @typedef {Totals & {key: string, values: string[]}} Group
- * @typedef {Totals & {start: number, end: number, open: boolean, partial: boolean, parts: (string | null)[]}} Column
+ * @typedef {Totals & {adjustments: Totals | null}} Figures `adjustments` is null if there are none
+ * @typedef {Figures & {key: string, values: string[]}} Group
+ * @typedef {Figures & {start: number, end: number, open: boolean, partial: boolean, parts: (string | null)[]}} Column
  *   `parts` has the sum of each coloured group and then that of all others, or null where there are no events
  */
 
@@ -15,14 +16,18 @@ export const COLOURS = 6;
 /** @param {number} at the place of a group, from 0 */
 export const colour = (at) => `series-${Math.min(at, COLOURS)}`;
 
+/** The rows that have adjustments, with those as their figures. @param {RollupRow[]} rows @returns {RollupRow[]} */
+export const adjustmentsOf = (rows) =>
+  rows.flatMap(({ adjustments, ...row }) => (adjustments && (adjustments.count || Number(adjustments.sum)) ? { ...row, ...adjustments } : []));
+
 /** Largest first. @param {RollupRow[]} rows @param {string[]} fields @returns {Group[]} */
 export const groupsOf = (rows, fields) =>
   [...Map.groupBy(rows, groupKey)]
-    .map(([key, some]) => ({ key, values: fields.map((field) => some[0].dimensionValues[field]), ...total(some) }))
+    .map(([key, some]) => ({ key, values: fields.map((field) => some[0].dimensionValues[field]), ...figures(some) }))
     .sort((one, other) => Number(other.sum) - Number(one.sum) || one.key.localeCompare(other.key));
 
 /**
- * @param {import('./api.js').Sums} answer @param {Group[]} groups @param {import('./range.js').Range} range
+ * @param {{rows: RollupRow[], watermark: string | null}} answer @param {Group[]} groups @param {import('./range.js').Range} range
  * @param {(start: number) => number} endOf @returns {Column[]}
  */
 export function columnsOf({ rows, watermark }, groups, range, endOf) {
@@ -36,13 +41,19 @@ export function columnsOf({ rows, watermark }, groups, range, endOf) {
       open: watermark === null || Math.min(end, range.to) > Date.parse(watermark),
       partial: start < range.from || end > range.to,
       parts: groups.slice(0, COLOURS + 1).map((_, at) => (parts.has(at) ? total(parts.get(at) ?? []).sum : null)),
-      ...total(some),
+      ...figures(some),
     };
   });
 }
 
 /** @param {RollupRow} row */
 const groupKey = (row) => JSON.stringify(row.dimensionValues);
+
+/** @param {RollupRow[]} rows @returns {Figures} */
+function figures(rows) {
+  const adjusted = adjustmentsOf(rows);
+  return { ...total(rows), adjustments: adjusted.length ? total(adjusted) : null };
+}
 
 /** @param {Totals[]} rows @returns {Totals} */
 function total(rows) {

@@ -8,11 +8,26 @@ const ROUNDED = new Intl.NumberFormat('en', {
 /** Groups the thousands, and keeps every digit. @param {number | string} number */
 export const digits = (number) => String(number).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
+/** Below this a number that has digits without end is written with an exponent. */
+const TINY = 1e-4;
+
+/** @param {string} number */
+const isTiny = (number) => Number(number) !== 0 && Math.abs(Number(number)) < TINY;
+
+/** Every digit of such a number. @param {string} number */
+export const inFull = (number) => (isTiny(number) ? Number(number).toExponential() : digits(number));
+
 /** Six digits or the whole part, and a sign if that is not all. @param {string} number */
 export function rounded(number) {
-  const short = ROUNDED.format(Number(number));
-  return short === digits(number) ? short : `≈${short}`;
+  const short = isTiny(number) ? Number(Number(number).toPrecision(6)).toExponential() : ROUNDED.format(Number(number));
+  return short === inFull(number) ? short : `≈${short}`;
 }
+
+/** As the API takes it. @param {number} millis */
+export const instant = (millis) => new Date(millis).toISOString().replace('.000', '');
+
+/** @param {string} iso an instant in UTC */
+export const utc = (iso) => `${iso.slice(0, 19).replace('T', ' ')} UTC`;
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${digits(count)} ${noun}${count === 1 ? '' : 's'}`;
