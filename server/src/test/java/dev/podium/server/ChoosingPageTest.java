@@ -61,13 +61,13 @@ class ChoosingPageTest extends InABrowser {
         redis.rows(key("spent", "ann", "fruit"), Map.of("apple", 3));
         redis.rows(key("spent", "bob", "drinks"), Map.of("tea", 1));
         open(SPENT + "?entity=ann");
-        assertThat(values()).hasText("apple");
+        assertThat(values()).hasText(new String[] {"apple"});
         page.reload();
 
         field("source").fill("bo");
         assertThat(page.locator("#result .empty")).isVisible();
         field("source").fill("bob");
-        assertThat(values()).hasText("tea");
+        assertThat(values()).hasText(new String[] {"tea"});
         assertThat(field("category")).hasValue("drinks");
 
         field("category").click();
@@ -99,7 +99,7 @@ class ChoosingPageTest extends InABrowser {
             page.keyboard().press("Enter");
         }
 
-        assertThat(values()).hasText("Apple");
+        assertThat(values()).hasText(new String[] {"Apple"});
         assertThat(page.locator(".position p")).containsText("pear is number 2 of 2");
     }
 

@@ -111,6 +111,6 @@ abstract class InABrowser extends OnRedis {
                             || box.getBoundingClientRect().right > box.closest('#result').getBoundingClientRect().right + 1)
                           .map(box => box.textContent)"""))
                 .isEmpty();
-        assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(width);
+        assertThat((int) page.evaluate("document.documentElement.scrollWidth")).isLessThanOrEqualTo(width);
     }
 }

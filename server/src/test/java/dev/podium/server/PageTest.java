@@ -5,6 +5,8 @@ import static dev.podium.reader.SeededRedis.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.reader.SeededRedis;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 class PageTest extends InABrowser {
     @Test
@@ -60,6 +63,19 @@ class PageTest extends InABrowser {
 
         assertThat(page.locator("#freshness")).containsText("Incomplete");
         assertThat(page.locator("#view .notice:visible")).containsText("shop.purchases lost events");
+    }
+
+    @Test
+    @DisabledIfSystemProperty(
+            named = "podium.browser",
+            matches = "firefox.*",
+            disabledReason = "Playwright cannot change its colour scheme")
+    void followsADarkSystem() {
+        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+
+        open("");
+
+        assertThat(page.locator("body")).hasCSS("background-color", "rgb(16, 17, 25)");
     }
 
     @Test

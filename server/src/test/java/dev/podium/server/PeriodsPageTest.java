@@ -70,7 +70,7 @@ class PeriodsPageTest extends InABrowser {
 
         field("Period").selectOption("frost");
         assertThat(page.locator("#result .notice")).containsText("No period before this one");
-        assertThat(values()).hasText("ann");
+        assertThat(values()).hasText(new String[] {"ann"});
     }
 
     @Test
@@ -78,7 +78,7 @@ class PeriodsPageTest extends InABrowser {
         redis.rows(key("daily", "alps", "2025-10-03"), Map.of("ann", 1));
         redis.rows(key("daily", "alps", "2025-10-02"), Map.of("bo", 2, "ann", 1));
         open(RANKING + "daily?period=2025-10-03&versusPeriod=-1");
-        assertThat(movements()).hasText("▲1");
+        assertThat(movements()).hasText(new String[] {"▲1"});
 
         field("Period").selectOption("Older…");
         field("Period").selectOption("2025-10-02");
@@ -92,7 +92,7 @@ class PeriodsPageTest extends InABrowser {
         long lost = Instant.parse("2026-03-03T00:00:00Z").toEpochMilli();
         game.reportGap("weekly", new Gap(Gap.Cause.LOST, null, lost, lost + 1000, null));
         open(RANKING + "weekly");
-        assertThat(values()).hasText("ann");
+        assertThat(values()).hasText(new String[] {"ann"});
         assertThat(page.locator("#problems")).isEmpty();
 
         field("Period").selectOption("2026-10");
@@ -117,7 +117,7 @@ class PeriodsPageTest extends InABrowser {
         assertThat(page.locator(".position p")).hasText("bo shares number 2 of 4, at percentile 75.");
 
         open(RANKING + "all_time");
-        assertThat(page.locator(".value small")).hasText("seconds: 1,061.5");
+        assertThat(page.locator(".value small")).hasText(new String[] {"seconds: 1,061.5"});
     }
 
     @Test

@@ -25,6 +25,7 @@ class RankingPageTest extends InABrowser {
         String odd = "b&o=?#+ 50%";
         redis.rows(key("spent", "ann", "fruit"), Map.of("apple", 3, "pear", 2));
         redis.rows(key("spent", odd, "a=b"), Map.of("fig", 1));
+        redis.rows(key("spent", odd, "dairy"), Map.of("milk", 2, "feta", 1));
         page.setViewportSize(PHONE, 740);
         open(SPENT);
         assertThat(values()).hasCount(2);
@@ -32,6 +33,7 @@ class RankingPageTest extends InABrowser {
 
         field("source").clear();
         field("source").pressSequentially(odd);
+        assertThat(field("category")).hasValue("dairy");
         field("category").fill("a=b");
         field("Rows").selectOption("25");
         field("Find target").fill("fig");

@@ -4,8 +4,6 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.SelectOption;
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Grain;
@@ -24,11 +22,10 @@ class RollupPageTest extends InABrowser {
     private static final String USAGE = "#rollup/shop/purchases/usage";
 
     @Test
-    void opensAsAChartWithItsWatermarkExplainedAndFitsAPhoneInTheDark() {
+    void opensAsAChartWithItsWatermarkExplainedAndFitsAPhone() {
         cell("2026-03-01T01:00:00Z", "12345678901234567.8", "fig", "fruit");
         cell("2026-03-01T02:00:00Z", "0.1", "fig", "fruit");
         cell("2026-03-01T02:00:00Z", "-0.35", "pear", "fruit");
-        page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
 
         open(USAGE);
 
@@ -42,7 +39,6 @@ class RollupPageTest extends InABrowser {
         assertThat(page.locator("#result"))
                 .containsText("but not including, 2026-03-01 04:00 (Europe/Berlin). The job has counted every event"
                         + " that came on time up to the watermark, 2026-03-01 03:00.");
-        assertThat(page.locator("body")).hasCSS("background-color", "rgb(16, 17, 25)");
         assertNothingIsCutAt(DESKTOP);
         assertNothingIsCutAt(PHONE);
     }
