@@ -118,7 +118,7 @@ class UpTest {
             demo.awaitReady();
             podium("status", "--wait").endedWith(0);
             assertThat(podium("verify", "-c", declared).endedWith(0).out())
-                    .contains("Recounted 20,029 events, of which 0 are rejected", "Redis agrees")
+                    .contains("Recounted 20,030 events, of which 0 are rejected", "Redis agrees")
                     .containsPattern("top_purchased_1y: [1-9]")
                     .containsPattern("top_suppliers: [1-9]")
                     .containsPattern("weekly_spenders: [1-9]")

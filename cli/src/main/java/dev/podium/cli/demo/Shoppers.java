@@ -34,6 +34,8 @@ public final class Shoppers {
 
     public void sendHistory() {
         traffic.products().forEach(this::send);
+        // Until the till has sold something, the job would warn of a filter that passes nothing.
+        send(traffic.next(now()));
         traffic.history(now(), PURCHASES_OF_HISTORY, rate).forEach(this::send);
         publisher.flush();
     }

@@ -12,7 +12,7 @@ import { choose } from './steps.js';
 export function amongField(suggest) {
   const chosen = () => new Address().all('among');
   const picker = new Picker('Only among', {
-    blank: 'a value or a list',
+    blank: 'value or list',
     suggest,
     added: (values) => choose({ among: [...new Set([...chosen(), ...values])] }),
   });
