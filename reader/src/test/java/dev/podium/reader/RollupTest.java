@@ -134,8 +134,8 @@ class RollupTest extends OnEachTopology {
     void refusalsGiveTheWayOut() {
         assertRefused(
                 () -> usage.between(hour(0).plusNanos(1), hour(2).plusSeconds(60)),
-                "2026-03-01T00:00:00Z and 2026-03-01T01:00:00Z",
-                "2026-03-01T02:00:00Z and 2026-03-01T03:00:00Z");
+                "2026-03-01T01:00:00+01:00 and 2026-03-01T02:00:00+01:00",
+                "2026-03-01T03:00:00+01:00 and 2026-03-01T04:00:00+01:00");
         assertRefused(() -> usage.between(hour(1), hour(0)), "after");
         assertRefused(() -> usage.between(hour(1), Instant.MAX), "9999");
         assertRefused(() -> usage.interval(Interval.MINUTE).between(hour(0), hour(1)), "hour, day, week, month");

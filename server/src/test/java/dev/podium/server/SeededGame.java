@@ -78,7 +78,7 @@ final class SeededGame {
                                 Keys.CATALOG,
                                 Keys.field(one.id()),
                                 Json.write(entry(one.id().name()))));
-        Routing seen = new Routing(FIRST_EVENT.toEpochMilli(), NOW.toEpochMilli(), 0, 0, 0, null);
+        Routing seen = new Routing(FIRST_EVENT.toEpochMilli(), NOW.toEpochMilli(), 0, 0, 0, Map.of(), null);
         redis.commands()
                 .hset(
                         Keys.PROGRESS,
