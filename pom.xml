@@ -304,7 +304,7 @@
             <!-- Without the optimizing compiler the code cache is 48 MB, which Flink and Kafka together fill. -->
             <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <!-- Most tests spend most of their time waiting for servers. -->
-            <forkCount>2</forkCount>
+            <forkCount>3</forkCount>
             <excludedGroups>${excluded.browser},${excluded.cluster}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>

@@ -23,7 +23,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One job, what is done to it, and what Redis should hold after that. */
@@ -38,9 +37,6 @@ final class Ordeal implements AutoCloseable {
             List.of("target", "a|b"),
             List.of("source", "u1"),
             List.of("brand", "z"));
-
-    /** The fixtures of release 1 have a ranking whose buckets stay for 20 days, which {@link FormatOneTest} follows. */
-    private static final Predicate<String> ON_TIME = line -> !line.contains("|delayed|");
 
     private final Random random;
     private final Topic products;
@@ -148,7 +144,8 @@ final class Ordeal implements AutoCloseable {
             log.add("wait");
             eventually().ignoreExceptions().untilAsserted(() -> {
                 View stored = redis.ask(View::of);
-                assertThat(stored.differencesFrom(wanted(stored), ON_TIME)).isEmpty();
+                assertThat(stored.differencesFrom(wanted(stored), Ordeal::isOnTime))
+                        .isEmpty();
             });
         }
     }
@@ -242,7 +239,7 @@ final class Ordeal implements AutoCloseable {
         }
         View stored = eventually().ignoreExceptions().until(() -> redis.ask(View::of), read -> true);
         View wanted = wanted(stored);
-        assertThat(stored.differencesFrom(wanted, ON_TIME)).isEmpty();
+        assertThat(stored.differencesFrom(wanted, Ordeal::isOnTime)).isEmpty();
         look();
         if (declarations.hasFeed()) {
             eventually()
@@ -342,5 +339,10 @@ final class Ordeal implements AutoCloseable {
     @Override
     public void close() {
         topic.close();
+    }
+
+    /** The fixtures of release 1 have a ranking whose buckets stay for 20 days, which {@link FormatOneTest} follows. */
+    private static boolean isOnTime(String line) {
+        return !line.contains("|delayed|");
     }
 }

@@ -30,29 +30,35 @@ import java.util.stream.StreamSupport;
  */
 record FeedCosts(Purchases past) implements Measurement {
     private static final int NOTIFY = 10;
-    private static final int EVENTS_A_SECOND = 5000;
-    private static final Duration TRAFFIC = Duration.ofSeconds(20);
+    private static final int EVENTS_A_SECOND = 15_000;
+    private static final Duration TRAFFIC = Duration.ofSeconds(30);
     private static final int TARGET_MILLIS = 2000;
+
+    private record Cost(double rate, double liveMicros) {}
 
     @Override
     public void finish(FileRunner track, Report report) throws Exception {
         for (Variant variant : List.of(Variant.PLAIN, Variant.GLOBAL)) {
-            double without = rate(variant, 0, track, report);
-            double with = rate(variant, NOTIFY, track, report);
+            Cost without = cost(variant, 0, track, report);
+            Cost with = cost(variant, NOTIFY, track, report);
             double least = variant == Variant.GLOBAL ? 0.9 : 0.7;
             report.add(
-                    title(variant) + " with notify: 10, against without",
-                    Report.times(with / without) + ": " + Report.whole(with) + " and " + Report.whole(without)
-                            + " events a second",
-                    Target.atLeast(with / without, least, Report.times(least)));
+                    title(variant) + " with notify: 10 behind a backlog, against without",
+                    Report.times(with.rate / without.rate) + ": " + Report.whole(with.rate) + " and "
+                            + Report.whole(without.rate) + " events a second",
+                    Target.atLeast(with.rate / without.rate, least, Report.times(least)));
+            report.add(
+                    "The same live, in events for the job's CPU",
+                    Report.times(without.liveMicros / with.liveMicros) + ": " + Report.decimal(with.liveMicros)
+                            + " and " + Report.decimal(without.liveMicros) + " µs an event");
             report.numbers("feed")
                     .putObject(variant.name().toLowerCase(Locale.ROOT))
-                    .put("rate", Math.round(with))
-                    .put("rateWithout", Math.round(without));
+                    .putPOJO("with", with)
+                    .putPOJO("without", without);
         }
     }
 
-    private double rate(Variant variant, int notify, FileRunner track, Report report) throws Exception {
+    private Cost cost(Variant variant, int notify, FileRunner track, Report report) throws Exception {
         try (LiveSystem live = new LiveSystem(Clock.WALL, track.settings())) {
             live.start("feed", variant.declarations(notify), null);
             live.awaitCaughtUp();
@@ -71,11 +77,11 @@ record FeedCosts(Purchases past) implements Measurement {
                             variant,
                             0)
                     .check(live.redis().async());
-            if (notify > 0) {
-                timeMoves(live, variant, report);
-            }
+            Duration before = live.jobCpuSoFar();
+            goLive(live, variant, notify > 0, report);
+            double micros = live.jobCpuSoFar().minus(before).toNanos() / 1e3 / EVENTS_A_SECOND / TRAFFIC.toSeconds();
             live.stopJob();
-            return past.count() / seconds;
+            return new Cost(past.count() / seconds, micros);
         }
     }
 
@@ -98,28 +104,30 @@ record FeedCosts(Purchases past) implements Measurement {
         return stopwatch.secondsToMark();
     }
 
-    /** One probe after another, under live traffic. */
-    private void timeMoves(LiveSystem live, Variant variant, Report report) throws Exception {
+    /** Sends live traffic, and meanwhile may time one move after another. */
+    private void goLive(LiveSystem live, Variant variant, boolean timed, Report report) throws Exception {
         try (Probes none = new Probes(live.redis().async())) {
             ScheduledTraffic traffic =
                     new ScheduledTraffic(past.next(EVENTS_A_SECOND, System.currentTimeMillis(), TRAFFIC));
             FutureTask<Long> sending = new FutureTask<>(() -> traffic.send(live, none, order -> false));
             new Thread(sending, "traffic").start();
             LongSummaryStatistics delays = new LongSummaryStatistics();
-            while (!sending.isDone()) {
+            while (timed && !sending.isDone()) {
                 delays.accept(delay(live, variant, delays.getCount() + 1));
             }
             sending.get();
-            report.add(
-                    title(variant) + ", until a move is read from the topic, at " + Report.whole(EVENTS_A_SECOND)
-                            + " events a second",
-                    String.format(
-                            Locale.ROOT,
-                            "%,.0f ms on average and %,d at most, of %d",
-                            delays.getAverage(),
-                            delays.getMax(),
-                            delays.getCount()),
-                    new Target("within 2 s", delays.getMax() <= TARGET_MILLIS));
+            if (timed) {
+                report.add(
+                        title(variant) + ", until a move is read from the topic, at " + Report.whole(EVENTS_A_SECOND)
+                                + " events a second",
+                        String.format(
+                                Locale.ROOT,
+                                "%,.0f ms on average and %,d at most, of %d",
+                                delays.getAverage(),
+                                delays.getMax(),
+                                delays.getCount()),
+                        new Target("within 2 s", delays.getMax() <= TARGET_MILLIS));
+            }
         }
     }
 

@@ -23,7 +23,7 @@ record LargeMove(Purchases past) implements Measurement {
     private static final String ITEM = "i0";
     private static final int EVENTS_A_SECOND = 5000;
     private static final Duration BEFORE = Duration.ofSeconds(15);
-    private static final Duration AFTER = Duration.ofSeconds(45);
+    private static final Duration AFTER = Duration.ofSeconds(55);
     private static final int TARGET_MILLIS = 1000;
 
     /** The move is taken to have ended when so many rows, spread over the users, have all arrived. */

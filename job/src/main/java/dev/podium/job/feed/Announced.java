@@ -5,12 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
 import dev.podium.kafka.Announcement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,10 +57,17 @@ record Announced(boolean isFinal, Map<String, Integer> places) {
 
     /** Those that are among the later first rows in their order, and then those that have left. */
     List<Announcement.Step> stepsTo(Announced later) {
-        return Stream.concat(later.places.keySet().stream(), places.keySet().stream())
-                .distinct()
-                .filter(value -> !value.isEmpty() && !Objects.equals(places.get(value), later.places.get(value)))
-                .map(value -> new Announcement.Step(value, places.get(value), later.places.get(value)))
-                .toList();
+        List<Announcement.Step> steps = new ArrayList<>();
+        later.places.forEach((value, place) -> {
+            if (!place.equals(places.get(value))) {
+                steps.add(new Announcement.Step(value, places.get(value), place));
+            }
+        });
+        places.forEach((value, place) -> {
+            if (!value.isEmpty() && !later.places.containsKey(value)) {
+                steps.add(new Announcement.Step(value, place, null));
+            }
+        });
+        return steps;
     }
 }

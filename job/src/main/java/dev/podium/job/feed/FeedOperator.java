@@ -9,6 +9,7 @@ import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Progress;
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.SharedState;
 import dev.podium.job.erasure.ErasedRowFilter;
 import dev.podium.job.erasure.HiddenState;
@@ -72,12 +73,15 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     private transient StateCleaning cleaning;
     private transient Pulse pulse;
 
-    /** When each is due, earliest first. */
-    private transient LinkedHashMap<LeaderBoard.Board, Long> waiting;
+    /** Earliest first. */
+    private transient LinkedHashMap<LeaderBoard.Board, Due> waiting;
 
     private transient @Nullable MovesWriter writer;
     private transient @Nullable Progress progress;
     private transient @Nullable StateScan opening;
+
+    /** {@code leaders} are the set's first rows, unless those are stored. */
+    private record Due(long wallTime, @Nullable Bytes leaders) {}
 
     public FeedOperator(Run run, MovesOutput target, HiddenInput hidden, ManifestExchange manifests) {
         this.run = run;
@@ -137,9 +141,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     protected void process(FeedInput input) throws Exception {
         pulse.noteInput();
         if (input instanceof FeedInput.Leaders leaders) {
-            if (boards.take(leaders)) {
-                queue(new LeaderBoard.Board(leaders.key(), leaders.splits()));
-            }
+            take(leaders);
             announceDue(wallTime(), 2);
         } else if (input instanceof FeedInput.Whole whole) {
             FollowedRanking ranking = requireNonNull(rankings.get(whole.aggregation()));
@@ -147,7 +149,8 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
             if (ranking.whole.cardinality() == whole.subtasks()) {
                 ranking.open = true;
                 closeOpening();
-                opening = new StateScan(state, List.of(StateScan.Part.ROWS), new Pass(any -> any.open, this::queue));
+                opening = new StateScan(
+                        state, List.of(StateScan.Part.ROWS), new Pass(any -> any.open && !any.surveyed, this::queue));
             }
         } else if (input instanceof FeedInput.Reported reported) {
             progress = Progress.parse(reported.progress());
@@ -157,8 +160,29 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         state.trim();
     }
 
+    private void take(FeedInput.Leaders leaders) throws IOException {
+        FollowedRanking ranking = rankingOf(leaders.key());
+        LeaderBoard.Board board = new LeaderBoard.Board(leaders.key(), leaders.splits());
+        boards.advanceTo(leaders.now());
+        if (ranking.storesNoLeaders()) {
+            waiting.merge(
+                    board,
+                    new Due(wallTime() + DELAY_MILLIS, leaders.rows()),
+                    (first, next) -> new Due(first.wallTime, next.leaders));
+        } else {
+            boards.take(leaders);
+            queue(board);
+        }
+    }
+
     private void queue(LeaderBoard.Board board) {
-        waiting.putIfAbsent(board, wallTime() + DELAY_MILLIS);
+        if (rankingOf(board.key()).open) {
+            waiting.putIfAbsent(board, new Due(wallTime() + DELAY_MILLIS, null));
+        }
+    }
+
+    private FollowedRanking rankingOf(Bytes key) {
+        return requireNonNull(rankings.get(state.generations.ofKey(key).index()));
     }
 
     /** Does a slice of each kind of work. Returns whether more is ready to be done. */
@@ -167,18 +191,10 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         if (waiting.size() < MANY_WAITING) {
             if (opening != null && opening.step(SLICE) < SLICE) {
                 closeOpening();
+                rankings.values().forEach(ranking -> ranking.surveyed = ranking.open);
             }
             Long closed = progress == null ? null : progress.closedThrough();
-            more |= opening != null
-                    || (closed != null
-                            && boards.takeClosed(closed, board -> {
-                                if (requireNonNull(rankings.get(state.generations
-                                                .ofKey(board.key())
-                                                .index()))
-                                        .open) {
-                                    queue(board);
-                                }
-                            }));
+            more |= opening != null || (closed != null && boards.takeClosed(closed, this::queue));
         }
         more |= announceDue(wallTime(), SLICE);
         state.changes.drain();
@@ -192,13 +208,13 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         if (run.clock().followsSystem()) {
             boards.advanceTo(run.clock().wallTime(wallTime));
         }
-        Iterator<Map.Entry<LeaderBoard.Board, Long>> first = waiting.entrySet().iterator();
+        Iterator<Map.Entry<LeaderBoard.Board, Due>> first = waiting.entrySet().iterator();
         for (int done = 0; done < most; done++) {
-            Map.Entry<LeaderBoard.Board, Long> next = first.hasNext() ? first.next() : null;
-            if (next == null || next.getValue() > wallTime) {
+            Map.Entry<LeaderBoard.Board, Due> next = first.hasNext() ? first.next() : null;
+            if (next == null || next.getValue().wallTime > wallTime) {
                 return false;
             }
-            boards.announce(next.getKey(), progress);
+            boards.announce(next.getKey(), next.getValue().leaders, progress);
             first.remove();
             state.trim();
         }
@@ -228,7 +244,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
 
     @Override
     protected void drain() throws IOException {
-        waiting.replaceAll((board, due) -> 0L);
+        waiting.replaceAll((board, due) -> new Due(0, due.leaders));
         announceDue(wallTime(), Integer.MAX_VALUE);
     }
 

@@ -40,6 +40,9 @@ final class FollowedRanking {
     /** Whether they all have. Nothing is announced until then. */
     boolean open;
 
+    /** Whether the feed has looked at each of its sets since. */
+    boolean surveyed;
+
     /** Null unless a field of it has an erased value. */
     @Nullable
     ErasedRowFilter erased;
@@ -52,6 +55,11 @@ final class FollowedRanking {
         this.entry = entry;
         this.declared = plan.declared();
         this.shards = declared.shards();
+    }
+
+    /** Whether one message has all that a record will ever need of a set's first rows, so that they need not be stored. */
+    boolean storesNoLeaders() {
+        return surveyed && shards == 1 && declared.closing() == null;
     }
 
     /** A sorted set's split values, with its period last. Null if the declaration, as it is now, has no such set. */

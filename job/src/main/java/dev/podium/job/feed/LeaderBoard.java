@@ -70,9 +70,7 @@ final class LeaderBoard {
         now = Math.max(now, instant);
     }
 
-    /** Returns whether a record may be due. */
-    boolean take(FeedInput.Leaders leaders) throws IOException {
-        advanceTo(leaders.now());
+    void take(FeedInput.Leaders leaders) throws IOException {
         CachedKey cached = state.key(leaders.key());
         FollowedRanking ranking = ranking(cached);
         Board board = new Board(cached.key, leaders.splits());
@@ -81,7 +79,6 @@ final class LeaderBoard {
                 board,
                 leaders.shard(),
                 ranking.erased == null ? leaders.rows() : unerased(ranking, board, new Decoder(leaders.rows())));
-        return ranking.open;
     }
 
     private void setLeaders(CachedKey cached, Board board, int shard, Bytes leaders) throws IOException {
@@ -93,8 +90,12 @@ final class LeaderBoard {
         }
     }
 
-    /** Writes a set's record, if its first rows differ from the last one's or its period has become final. After that one it has no other. */
-    void announce(Board board, @Nullable Progress progress) throws IOException {
+    /**
+     * Writes a set's record, if its first rows differ from the last one's or its period has become final. After that one it has no other.
+     *
+     * @param given its first rows, unless they are stored
+     */
+    void announce(Board board, @Nullable Bytes given, @Nullable Progress progress) throws IOException {
         CachedKey cached = state.key(board.key);
         FollowedRanking ranking = ranking(cached);
         List<String> parts = ranking.parts(board.splits);
@@ -103,12 +104,21 @@ final class LeaderBoard {
             rows.remove(slot(cached, board, ANNOUNCED));
             return;
         }
-        Announced before = Announced.read(slot(cached, board, ANNOUNCED).value())
-                .without(value -> ranking.isErased(board.key, board.splits, value));
+        if (ranking.storesNoLeaders() && given != null) {
+            rows.remove(slot(cached, board, 0));
+        }
+        Announced stored = Announced.read(slot(cached, board, ANNOUNCED).value());
+        Announced before = ranking.erased == null
+                ? stored
+                : stored.without(value -> ranking.isErased(board.key, board.splits, value));
         if (before.isFinal()) {
             return;
         }
-        List<Announcement.Leader> top = ranking.top(leaders(cached, ranking, board), now);
+        List<Announcement.Leader> top = ranking.top(
+                given == null
+                        ? leaders(cached, ranking, board)
+                        : addAll(ranking, board, new Decoder(given), new ArrayList<>()),
+                now);
         Announced after = Announced.of(ranking.isFinal(start, progress), top);
         if (after.isFinal()
                 ? !top.isEmpty() || !before.places().isEmpty()
@@ -211,13 +221,18 @@ final class LeaderBoard {
         for (int shard = 0; shard < ranking.shards; shard++) {
             Decoder stored = slot(cached, board, shard).value();
             if (stored != null && stored.fixed() == epoch) {
-                for (Decoder kept = ranking.erased == null ? stored : new Decoder(unerased(ranking, board, stored));
-                        !kept.isAtEnd(); ) {
-                    all.add(new Bytes(kept.bytes()));
-                }
+                addAll(ranking, board, stored, all);
             }
         }
         return all;
+    }
+
+    private List<Bytes> addAll(FollowedRanking ranking, Board board, Decoder leaders, List<Bytes> to) {
+        for (Decoder kept = ranking.erased == null ? leaders : new Decoder(unerased(ranking, board, leaders));
+                !kept.isAtEnd(); ) {
+            to.add(new Bytes(kept.bytes()));
+        }
+        return to;
     }
 
     private void setAnnounced(CachedKey cached, Board board, Announced announced) throws IOException {

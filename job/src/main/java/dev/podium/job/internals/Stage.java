@@ -1,11 +1,13 @@
 package dev.podium.job.internals;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.runtime.io.network.partition.ResultPartition;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -197,5 +199,17 @@ public abstract class Stage<I, O> extends AbstractStreamOperator<O>
 
     private Stream<ResultPartitionWriter> outputs() {
         return Stream.of(getContainingTask().getEnvironment().getAllWriters());
+    }
+
+    /** Whether the tasks that follow have yet to take more than the last two buffers that this one has sent to any of them. */
+    protected final boolean isAheadOfNext() {
+        for (ResultPartitionWriter writer : getContainingTask().getEnvironment().getAllWriters()) {
+            if (writer instanceof ResultPartition partition
+                    && IntStream.range(0, partition.getNumberOfSubpartitions())
+                            .anyMatch(next -> partition.getNumberOfQueuedBuffers(next) > 2)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

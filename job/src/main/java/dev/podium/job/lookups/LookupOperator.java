@@ -90,7 +90,12 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
     @Override
     public void open() {
         pulse = new Pulse(this, () -> {
-            boolean more = work();
+            // The rows stage takes longer over a move than this one does, and live events would queue behind it.
+            boolean waits = moving && !backlog && isAheadOfNext();
+            boolean more = work(!waits);
+            if (waits) {
+                after(Pulse.TURN_MILLIS, pulse::noteInput);
+            }
             if (!backlog) {
                 state.writeBackSome(wallTime(), BACKLOG_SLICE);
             }
@@ -151,14 +156,18 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
     }
 
     /** Does a slice of each kind of work. Returns whether more is ready to be done. */
-    private boolean work() throws Exception {
+    private boolean work(boolean moves) throws Exception {
         if (run.clock().followsSystem()) {
             sums.advanceTo(run.clock().wallTime(wallTime()));
         }
         int slice = backlog ? BACKLOG_SLICE : LIVE_SLICE;
         boolean cleans = cleaning.step(slice);
-        moving = !sums.finishMoves(slice);
-        boolean more = moving || !sums.expire(slice) || cleans;
+        if (moves) {
+
+            moving = !sums.finishMoves(slice);
+        }
+        // Moves come first on the agenda, so expiry waits for them.
+        boolean more = (moving ? moves : !sums.expire(slice)) || cleans;
         state.changes.drain();
         return more;
     }
@@ -181,7 +190,7 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
     protected void drain() throws Exception {
         held.applyAll();
         do {
-            work();
+            work(true);
         } while (moving);
     }
 
@@ -189,7 +198,7 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
     protected void beforeBarrier() throws Exception {
         earlyFlush.plan(backlog);
         held.applyAll();
-        work();
+        work(true);
         batches.flush();
         state.writeBackAll();
         emit(

@@ -256,6 +256,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     @Override
     protected void onBacklog(boolean now) throws Exception {
         backlog = now;
+        leaders.setBacklog(now, wallTime());
         if (!backlog) {
             pulse.noteInput();
             held.applyAll();

@@ -1,35 +1,24 @@
 package dev.podium.job.rows;
 
+import static dev.podium.job.rows.RowHarness.batch;
+import static dev.podium.job.rows.RowHarness.pulseUntil;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podium.core.declaration.Declarations;
-import dev.podium.job.LocalManifestExchange;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
-import dev.podium.job.codec.RecordType;
-import dev.podium.job.plan.Clock;
-import dev.podium.job.plan.Consent;
 import dev.podium.job.plan.Plan;
-import dev.podium.job.plan.Run;
-import dev.podium.job.rows.publish.WriteWire;
 import dev.podium.job.shuffle.Delta;
 import dev.podium.job.shuffle.RowAddress;
 import dev.podium.job.shuffle.RowInput;
-import dev.podium.job.source.HiddenInput;
 import dev.podium.local.LocalRedis;
 import dev.podium.sink.admin.RedisAdmin;
-import dev.podium.sink.link.RedisTarget;
 import dev.podium.sink.write.RowChange;
 import dev.podium.sink.write.RowChanges;
 import dev.podium.sink.write.Write;
 import io.lettuce.core.RedisClient;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.function.BooleanSupplier;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
-import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.Test;
@@ -45,24 +34,7 @@ class ResyncTest {
         try (LocalRedis redis = LocalRedis.start(dir, 0);
                 RedisClient client = RedisClient.create(redis.uri());
                 KeyedOneInputStreamOperatorTestHarness<Bytes, RowInput, Write> harness =
-                        new KeyedOneInputStreamOperatorTestHarness<>(
-                                new RowOperator(
-                                        new Run(
-                                                "run",
-                                                declarations,
-                                                Clock.WALL,
-                                                new RedisTarget(redis.uri(), "test", false),
-                                                Consent.NONE,
-                                                Duration.ofSeconds(1)),
-                                        null,
-                                        HiddenInput.NONE,
-                                        false,
-                                        new LocalManifestExchange()),
-                                RowInput::key,
-                                RecordType.KEY)) {
-            harness.setStateBackend(new EmbeddedRocksDBStateBackend());
-            harness.setup(WriteWire.TYPE.createSerializer(new SerializerConfigImpl()));
-            harness.open();
+                        RowHarness.open(declarations, redis.uri())) {
             RowOperator operator = (RowOperator) harness.getOperator();
             RowAddress ghost = RowAddress.of(
                     new Encoder(), Plan.tag(declarations.aggregations().get(0).id()), 1, "u", "", "ghost");
@@ -95,21 +67,5 @@ class ResyncTest {
                             RowChanges.class,
                             rows -> assertThat(rows.rows()).singleElement().matches(RowChange::isRemoved));
         }
-    }
-
-    private static RowInput batch(RowAddress row, Delta delta) {
-        Encoder add = new Encoder();
-        new RowInput.Add(row.key(), row.row(), 0, delta).write(add);
-        return new RowInput.Batch(row.key(), new Encoder().part(add).take());
-    }
-
-    private static void pulseUntil(KeyedOneInputStreamOperatorTestHarness<?, ?, ?> harness, BooleanSupplier done) {
-        await().pollInSameThread()
-                .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofSeconds(30))
-                .until(() -> {
-                    harness.setProcessingTime(harness.getProcessingTime() + 1);
-                    return done.getAsBoolean();
-                });
     }
 }

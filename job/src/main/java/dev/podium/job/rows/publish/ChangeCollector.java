@@ -64,7 +64,7 @@ public final class ChangeCollector implements ChangedRows.Reader {
         RowChange shown = publication.show(slot, total, value);
         boolean orders =
                 publication.keeps || (publication.announced > 0 && slot.cached().blockCount() > 1);
-        leaders.changed(slot.cached(), splits);
+        leaders.changed(slot.cached(), splits, shown == null);
         if (orders || total.place != null) {
             reorder(
                     slot,

@@ -36,11 +36,14 @@ import org.jspecify.annotations.Nullable;
  * Tells the feed of the first rows of each shard of a sorted set that has changed. A key with one block has so few rows that they are simply
  * read. A larger one has them in order, as for {@code keep}.
  *
- * <p>A ranking is followed only once the job has caught up and its rows are whole. A pass then gives the feed all its sets.
+ * <p>A ranking is followed only once the job has caught up and its rows are whole. A pass then gives the feed all its sets. Behind a long backlog the same holds for a ranking with one shard and no
+ * close, since nearly each of its events would make a record of a state that is long past.
  */
 public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
     /** A busy set is looked at no more often. */
     private static final long PAUSE_MILLIS = 200;
+
+    private static final long LONG_BACKLOG_MILLIS = 10_000;
 
     private final List<Publication> publications;
     private final RowState state;
@@ -53,6 +56,9 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
     private final BitSet followed = new BitSet();
     private final BitSet passing = new BitSet();
 
+    /** Those that were followed before the backlog. No pass finds a set that has emptied, so their removals are still told. */
+    private final BitSet paused = new BitSet();
+
     /** The splits of the changed rows of the key that is being drained. */
     private final List<Bytes> changed = new ArrayList<>();
 
@@ -60,6 +66,7 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
     private @Nullable StateScan pass;
     private @Nullable Progress told;
     private long lookedAt;
+    private @Nullable Long backlogSince;
 
     /**
      * @param announced for each publication, how many rows to follow
@@ -88,8 +95,13 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
         }
     }
 
-    void changed(CachedKey cached, Bytes splits) {
-        if (followed.get(cached.generation.index())
+    public void setBacklog(boolean backlog, long wallTime) {
+        backlogSince = !backlog ? null : backlogSince == null ? Long.valueOf(wallTime) : backlogSince;
+    }
+
+    void changed(CachedKey cached, Bytes splits, boolean removed) {
+        int index = cached.generation.index();
+        if ((followed.get(index) || (removed && paused.get(index)))
                 && (changed.isEmpty() || !changed.get(changed.size() - 1).equals(splits))) {
             changed.add(splits);
         }
@@ -109,6 +121,13 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
 
     /** Sends what has waited for long enough. All changes must have been drained. */
     public void flush(long wallTime) throws IOException {
+        if (backlogSince != null && wallTime - backlogSince >= LONG_BACKLOG_MILLIS && pass == null) {
+            followed.stream()
+                    .filter(index -> publications.get(index).shards == 1
+                            && !publications.get(index).entry.closes())
+                    .forEach(paused::set);
+            followed.andNot(paused);
+        }
         if (Math.abs(wallTime - lookedAt) >= PAUSE_MILLIS) {
             lookedAt = wallTime;
             flush();
@@ -164,6 +183,7 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
             if (publication.announced > 0
                     && !publication.withheld
                     && !followed.get(publication.index)
+                    && !(paused.get(publication.index) && backlogSince != null)
                     && Health.of(
                                     publication.entry.covering(
                                             publication.entry.coverage().complete()),
@@ -174,6 +194,7 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
             }
         }
         followed.or(passing);
+        paused.andNot(passing);
         pass = passing.isEmpty() ? null : new StateScan(state, List.of(StateScan.Part.ROWS), this);
     }
 
@@ -185,7 +206,7 @@ public final class LeaderWatch implements StateScan.Visitor, AutoCloseable {
     @Override
     public int block(CachedKey cached, int number) throws IOException {
         List<Bytes> names = state.rows.names(cached, number);
-        names.forEach(name -> changed(cached, new Bytes(RowAddress.splitsOf(name))));
+        names.forEach(name -> changed(cached, new Bytes(RowAddress.splitsOf(name)), false));
         endOfKey(cached);
         return names.size();
     }
