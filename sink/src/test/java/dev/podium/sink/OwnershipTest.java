@@ -1,6 +1,5 @@
 package dev.podium.sink;
 
-import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;

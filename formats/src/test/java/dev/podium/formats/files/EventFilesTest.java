@@ -141,7 +141,7 @@ class EventFilesTest extends SavedFiles {
     }
 
     @ParameterizedTest
-    @CsvSource({"shop, purchases.csv, 23", "debezium, changes.jsonl, 10", "usage, events.jsonl, 11"})
+    @CsvSource({"shop, purchases.csv, 23", "debezium, changes.jsonl, 14", "usage, events.jsonl, 11"})
     void eachExampleIsReadWithoutANoteOrARejection(String example, String file, int events) throws IOException {
         Path home = Path.of(System.getProperty("podium.home"), "examples", example);
         declarations = Declarations.read(home.resolve("podium.yaml"));
