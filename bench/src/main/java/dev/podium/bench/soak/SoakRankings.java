@@ -23,20 +23,20 @@ final class SoakRankings {
     static final Declarations DECLARATIONS = Declarations.parse("soak.yaml", """
         tables:
           - {database: shop, table: members, schema: {type: MULTI_EDGE, id: {field: user}}, groups: [
-                  {aggregations: {topk: [{topk: tier, entity: user, dimension: tier}]}}]}
-              - database: shop
-                table: sales
-                lookups: {member: {table: members, by: user}}
+              {aggregations: {topk: [{topk: tier, entity: user, dimension: tier}]}}]}
+          - database: shop
+            table: sales
+            lookups: {member: {table: members, by: user}}
             schema: {type: MULTI_EDGE, retention: 25s}
             groups:
               - {type: SUM, valueField: price, fields: [%1$s], aggregations: {topk: [
-                  {topk: spent, entity: user, dimension: item, %2$s, additionalProperties: [brand], notify: 2},
-                      {topk: tiers, entity: member.tier, dimension: item, %2$s},
+              {topk: spent, entity: user, dimension: item, %2$s, additionalProperties: [brand], notify: 2},
+                  {topk: tiers, entity: member.tier, dimension: item, %2$s},
                       {topk: rounds, entity: __GLOBAL__, dimension: item, periods: {retention: 19s, closeAfter: 15s}, notify: 3},
                   {topk: fading, entity: __GLOBAL__, dimension: item, %2$s, halfLife: 1m, shards: 4}]}}
               - {type: SUM, valueField: price, fields: [%1$s, {name: brand}], aggregations: {rollup: [
-                  {rollup: takings, entity: item, retention: 19s, close: {every: second, after: 15s}}]}}
-                  - {unnest: tags, fields: [%1$s], aggregations: {topk: [
+              {rollup: takings, entity: item, retention: 19s, close: {every: second, after: 15s}}]}}
+              - {unnest: tags, fields: [%1$s], aggregations: {topk: [
                       {topk: together, entity: tags, dimension: other.tags, %2$s}]}}
               - {fields: [%1$s], aggregations: {topk: [
                   {topk: most, entity: __GLOBAL__, dimension: user, %2$s, keep: 10, shards: 1}]}}

@@ -47,8 +47,6 @@ final class MovesWriter implements AutoCloseable {
                 Map.of(
                         ProducerConfig.LINGER_MS_CONFIG,
                         "50",
-                        ProducerConfig.COMPRESSION_TYPE_CONFIG,
-                        "lz4",
                         ProducerConfig.BATCH_SIZE_CONFIG,
                         Integer.toString(256 << 10)),
                 client,
