@@ -163,11 +163,7 @@ abstract class SinkFixture {
                 none,
                 none,
                 none,
-                null,
-                null,
-                null,
-                null,
-                null);
+                null, null, null, null, null, null);
     }
 
     static Progress progress(long asOf, CatalogEntry... declared) {

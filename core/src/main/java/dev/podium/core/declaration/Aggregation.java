@@ -1,4 +1,5 @@
 package dev.podium.core.declaration;
+import dev.podium.core.window.Span;
 
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
@@ -35,15 +36,17 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     List<String> fields();
 
     /** The field whose values are the rows. Null if the rows are {@link #cells}. */
-    @Nullable
-    String dimension();
+    default @Nullable String dimension() { return null; }
 
     /** Null unless each row is a cell: one of these buckets, with the values of the splits. */
     default @Nullable Buckets cells() {
         return null;
     }
 
-    /** Null unless it is one ranking for each bucket. */
+    /** From when on neither the bucket of a time nor any before it counts; {@link Span#NEVER} if that never comes. */
+ default long passes(long time) { Window window = window(); return window == null ? Span.NEVER : window.passes(window.buckets().start(time)); }
+
+/** Null unless it is one ranking for each bucket. */
     default @Nullable Periods periods() {
         return null;
     }
@@ -61,17 +64,17 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     }
 
     /** What an event must pass to count. */
-    List<Ranges.Predicate> filters();
+    default List<Ranges.Predicate> filters() { return List.of(); }
 
     /** Multiplies each amount. */
-    BigDecimal weight();
+    default BigDecimal weight() { return BigDecimal.ONE; }
 
     /** The fields that a row carries. */
-    List<String> properties();
+    default List<String> properties() { return List.of(); }
 
     Standings standings();
 
-    Refresh refresh();
+    default Refresh refresh() { return new Refresh.OnTime(); }
 
     /** By how much an event may be older than one before it, before it is late. */
     default long safetyLagMillis() {

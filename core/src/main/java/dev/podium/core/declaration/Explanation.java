@@ -28,8 +28,7 @@ import java.util.stream.Stream;
 
 /** Says in words what an aggregation counts, and when an event leaves it. */
 public final class Explanation {
-    private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-    private static final LocalDateTime EXAMPLE = LocalDateTime.of(2025, 6, 1, 12, 0);
+    
 
     private Explanation() {}
 
@@ -92,8 +91,8 @@ public final class Explanation {
         boolean bounded = ranking.ranges().filters().stream().anyMatch(Ranges.Predicate::onBucket);
         sentences.add(scope(ranking) + ", ranks " + ranking.dimension() + " by " + measure(ranking) + splits(ranking)
                 + (periods != null
-                        ? ", in each " + period(periods.names().buckets())
-                        : window != null ? ", over " + extent(window) : bounded ? "" : ", over all time")
+                        ? ", in each " + TimeWords.period(periods.names().buckets())
+                        : window != null ? ", over " + TimeWords.extent(window) : bounded ? "" : ", over all time")
                 + ".");
         if (!ranking.ranges().filters().isEmpty()) {
             sentences.add("An event counts if " + filters(ranking.ranges().filters()) + ".");
@@ -104,7 +103,7 @@ public final class Explanation {
             sentences.add(
                     window == null
                             ? "An event never leaves."
-                            : example(window, exampleTime(ranking, window.buckets())));
+                            : TimeWords.example(ranking, window));
         }
         if (ranking.refresh() instanceof Refresh.Delayed delayed) {
             sentences.add("Redis shows the leaving " + Lengths.format(Duration.ofMillis(delayed.millis()))
@@ -127,7 +126,7 @@ public final class Explanation {
         Duration closeAfter = periods.closeAfter();
         if (buckets.hasSeasons()) {
             sentences.add("An event counts in "
-                    + buckets.seasons().stream().map(Explanation::season).collect(joining(", in ")) + ", or nowhere.");
+                    + buckets.seasons().stream().map(TimeWords::season).collect(joining(", in ")) + ", or nowhere.");
         }
         sentences.add("A period is kept for "
                 + (retention == null ? "ever." : Lengths.format(retention) + " after its end."));
@@ -137,22 +136,7 @@ public final class Explanation {
         }
     }
 
-    static String season(Season season) {
-        return season.name() + " from " + Instant.ofEpochMilli(season.from()) + " to "
-                + Instant.ofEpochMilli(season.to());
-    }
-
-    private static String period(Buckets buckets) {
-        return buckets.hasSeasons() ? "season" : buckets.grain().word() + " (" + calendar(buckets) + ")";
-    }
-
-    /** The zone, and the start if that is unusual. */
-    static String calendar(Buckets buckets) {
-        return buckets.zone()
-                + (buckets.startsAt().equals(StartsAt.USUAL)
-                        ? ""
-                        : ", from " + buckets.startsAt().format(buckets.grain()));
-    }
+    
 
     private static void explain(Standings standings, Group group, List<String> sentences) {
         Duration halfLife = standings.halfLife();
@@ -207,7 +191,7 @@ public final class Explanation {
         sentences.add(scope(rollup) + ", keeps " + rollup.group().inWords() + " per "
                 + listed(Stream.concat(Stream.of(rollup.buckets().grain().word()), rollup.splits().stream())
                         .toList())
-                + " (" + calendar(rollup.buckets()) + ").");
+                + " (" + TimeWords.calendar(rollup.buckets()) + ").");
         sentences.add(
                 retention == null
                         ? "A bucket is kept for ever."
@@ -244,75 +228,7 @@ public final class Explanation {
                 .collect(joining(" and "));
     }
 
-    private static String extent(Window window) {
-        Buckets buckets = window.buckets();
-        String conditions = window.conditions().stream()
-                .map(condition -> condition.comparison().words() + " "
-                        + condition.bounds().stream().map(Bound::toString).collect(joining(" or ")))
-                .collect(joining(" and "));
-        long size = window.size().orElse(0);
-        String grain = buckets.grain().word();
-        long example = buckets.start(EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli());
-        List<Span> spans = window.spans(example);
-        boolean endsNow = spans.size() == 1 && spans.get(0).enters() == example;
-        boolean wholeBuckets = endsNow
-                && size > 0
-                && !window.hasGaps()
-                && buckets.start(spans.get(0).leaves()) == spans.get(0).leaves()
-                && window.conditions().stream()
-                        .flatMap(condition -> condition.bounds().stream())
-                        .allMatch(bound -> bound instanceof Bound.Relative relative
-                                && (relative.amount() == 0
-                                        || relative.unit() == buckets.grain()
-                                        || (relative.unit() != Grain.MONTH && buckets.grain() != Grain.MONTH)));
-        String extent = !wholeBuckets
-                ? "each " + grain + " that " + conditions
-                : size == 1 ? "the current " + grain : "the last " + size + " " + grain + "s";
-        return extent + " (" + calendar(buckets) + ")";
-    }
-
-    /** A time that passes the literal bounds on the bucket, where one is found near them. */
-    private static long exampleTime(RankingDeclaration ranking, Buckets buckets) {
-        BucketFormat format = requireNonNull(ranking.group().bucket()).format();
-        List<Window.Condition> literals = ranking.ranges().filters().stream()
-                .filter(Ranges.Predicate::onBucket)
-                .map(filter -> new Window.Condition(
-                        filter.comparison(),
-                        filter.operands().stream()
-                                .flatMapToLong(operand -> format.parse(operand.toString(), buckets).stream())
-                                .<Bound>mapToObj(Bound.Fixed::new)
-                                .toList()))
-                .toList();
-        LongStream near = literals.stream()
-                .flatMap(condition -> condition.bounds().stream())
-                .mapToLong(bound -> bound.at(0, buckets))
-                .flatMap(bucket -> LongStream.of(bucket, buckets.end(bucket), buckets.start(bucket - 1)));
-        long usual = EXAMPLE.atZone(buckets.zone()).toInstant().toEpochMilli();
-        return LongStream.concat(LongStream.of(usual), near)
-                .filter(time -> !new Window(buckets, literals)
-                        .spans(buckets.start(time))
-                        .isEmpty())
-                .findFirst()
-                .orElse(usual);
-    }
-
-    private static String example(Window window, long time) {
-        Buckets buckets = window.buckets();
-        long bucket = buckets.start(time);
-        String spans = window.spans(bucket).stream()
-                .map(span -> (span.enters() == Span.BEGINNING || (span.enters() >= bucket && span.enters() <= time)
-                                ? "counts at once"
-                                : "enters at " + local(span.enters(), buckets))
-                        + (span.leaves() == Span.NEVER
-                                ? " and never leaves"
-                                : " and leaves at " + local(span.leaves(), buckets)))
-                .collect(joining(", then "));
-        return "An event of " + local(time, buckets) + " " + (spans.isEmpty() ? "never counts" : spans) + ".";
-    }
-
-    private static String local(long instant, Buckets buckets) {
-        return LOCAL.format(Instant.ofEpochMilli(instant).atZone(buckets.zone()));
-    }
+    
 
     static String listed(List<String> names) {
         int last = names.size() - 1;

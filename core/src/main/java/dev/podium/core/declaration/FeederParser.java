@@ -145,10 +145,10 @@ final class FeederParser {
         return (buckets.hasSeasons()
                         ? "the seasons "
                                 + buckets.seasons().stream()
-                                        .map(Explanation::season)
+                                        .map(TimeWords::season)
                                         .toList()
                         : buckets.grain().word() + " buckets")
-                + " in " + Explanation.calendar(buckets);
+                + " in " + TimeWords.calendar(buckets);
     }
 
     private void mismatch(String how) {

@@ -63,40 +63,25 @@ public record LookedUp(Feed consumer, Lookup lookup) implements Aggregation {
                 .toList();
     }
 
-    @Override
-    public @Nullable String dimension() {
-        return null;
-    }
+    
 
     @Override
     public @Nullable Closing closing() {
         return consumer.aggregation().closing();
     }
 
-    @Override
-    public List<Ranges.Predicate> filters() {
-        return List.of();
-    }
+    
 
-    @Override
-    public BigDecimal weight() {
-        return BigDecimal.ONE;
-    }
+    
 
-    @Override
-    public List<String> properties() {
-        return List.of();
-    }
+    
 
     @Override
     public Standings standings() {
         return Standings.PLAIN;
     }
 
-    @Override
-    public Refresh refresh() {
-        return new Refresh.OnTime();
-    }
+    
 
     @Override
     public boolean feeder() {

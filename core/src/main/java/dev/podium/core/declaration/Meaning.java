@@ -182,7 +182,7 @@ public final class Meaning {
                 : Stream.of(Json.read(value, Season[].class))
                         .filter(season -> season.from() <= instant)
                         .map(season -> season.to() <= instant
-                                ? Explanation.season(season)
+                                ? TimeWords.season(season)
                                 : season.name() + " from " + Instant.ofEpochMilli(season.from()))
                         .toList()
                         .toString());

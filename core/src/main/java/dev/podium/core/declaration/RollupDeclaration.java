@@ -49,38 +49,23 @@ public record RollupDeclaration(
                 .toList();
     }
 
-    @Override
-    public @Nullable String dimension() {
-        return null;
-    }
+    
 
     @Override
     public Buckets cells() {
         return buckets();
     }
 
-    @Override
-    public List<Ranges.Predicate> filters() {
-        return List.of();
-    }
+    
 
-    @Override
-    public BigDecimal weight() {
-        return BigDecimal.ONE;
-    }
+    
 
-    @Override
-    public List<String> properties() {
-        return List.of();
-    }
+    
 
     @Override
     public Standings standings() {
         return EVERY_CELL;
     }
 
-    @Override
-    public Refresh refresh() {
-        return new Refresh.OnTime();
-    }
+    
 }

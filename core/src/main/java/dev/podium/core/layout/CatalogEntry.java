@@ -1,4 +1,9 @@
 package dev.podium.core.layout;
+import java.util.Map;
+import java.util.TreeMap;
+import dev.podium.core.declaration.Feed;
+import dev.podium.core.declaration.Table;
+import dev.podium.core.declaration.Lookup;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param description the declaration in words, a sentence an item
  * @param rollup null for a ranking
  * @param periods null unless it is one ranking for each bucket
+ * @param lookedUp where the values of each looked-up field are from, so that they can be erased when the declaration is gone
  * @param since for one added with {@code --from-now}: when, in epoch milliseconds
  */
 public record CatalogEntry(
@@ -53,16 +59,20 @@ public record CatalogEntry(
         @Nullable Long since,
         Coverage coverage,
         Scoring scoring,
-        @Nullable PeriodTerms periods) {
+        @Nullable PeriodTerms periods, Map<String, List<Column>> lookedUp) {
     private static final int NEWEST_FORMAT = 3;
 
     public CatalogEntry {
         // Release 1 wrote neither.
         coverage = requireNonNullElse(coverage, Coverage.WHOLE_TOPIC);
         scoring = requireNonNullElse(scoring, Scoring.PLAIN);
+// Nor did release 2 write this.
+lookedUp = requireNonNullElse(lookedUp, Map.of());
     }
 
-    /** How a rollup cuts and keeps time. A null retention means for ever. */
+    public record Column(String database, String table, String field) {}
+
+/** How a rollup cuts and keeps time. A null retention means for ever. */
     public record RollupTerms(
             Grain grain,
             String timezone,
@@ -137,8 +147,22 @@ public record CatalogEntry(
                 since,
                 Coverage.WHOLE_TOPIC,
                 scoring,
-                periods == null ? null : PeriodTerms.of(periods, wallClock, closes));
+                periods == null ? null : PeriodTerms.of(periods, wallClock, closes), lookedUp(declarations, aggregation)); }
+
+/** A group that adds {@code into} it may look up what stands in the place of one of its names. */
+private static Map<String, List<Column>> lookedUp(Declarations declarations, Aggregation aggregation) {
+  Map<String, List<Column>> columns = new TreeMap<>();
+  for (Feed feed : declarations.feeds(aggregation.id())) {
+    Lookup lookup = feed.table().lookup(feed.aggregation());
+    if (lookup != null) { Table other = declarations.tables().stream().filter(table -> table.fullName().equals(lookup.table())).findFirst().orElseThrow();
+      for (String field : lookup.fields(feed.aggregation())) {
+        int place = feed.aggregation().nameFields().indexOf(field);
+        columns.computeIfAbsent(place < 0 ? field : aggregation.nameFields().get(place), first -> new ArrayList<>()).add(new Column(other.database(), other.name(), lookup.column(field)));
+      }
     }
+  }
+  return columns;
+}
 
     /** Throws {@link NewerFormatException} if a later release wrote it in a format that this one cannot read. */
     public static CatalogEntry parse(String json) {
@@ -187,8 +211,7 @@ public record CatalogEntry(
                 rollup,
                 since,
                 otherCoverage,
-                scoring,
-                periods);
+                scoring, periods, lookedUp);
     }
 
     public boolean global() {

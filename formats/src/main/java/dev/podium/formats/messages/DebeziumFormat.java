@@ -1,4 +1,5 @@
 package dev.podium.formats.messages;
+import dev.podium.formats.messages.ChangeScanner.Change;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,47 +38,17 @@ final class DebeziumFormat implements MessageFormat {
     private final List<EventBuilder> builders;
     private final KeyOrder<FieldNode> keyColumns;
     private final boolean plainRows;
-    private final SourceWatch sources;
-
-    /** As in a file. A change then goes to the tables that are called after its source table. */
-    private final boolean severalTopics;
-
-    private final KeyOrder<FieldNode> changeKeys;
-    private final KeyOrder<FieldNode> sourceKeys;
+    private final ChangeScanner changes;
 
     /** Where a MongoDB record's key has its document's {@code _id}, as JSON; or -1 if no table goes by that. */
     private final int documentId;
 
-    private static final class Change {
-        private String op = "";
-        private boolean tombstone;
-
-        /** Whether it lists changed fields, as MongoDB's updates do. */
-        private boolean patch;
-
-        /** Whether a row was text, which a plain row's own column may be too. */
-        private boolean inText;
-
-        private long micros;
-        private long position;
-        private @Nullable String table;
-        private @Nullable ScannedFields source;
-        private @Nullable ScannedFields before;
-        private @Nullable ScannedFields after;
-    }
+    
 
     /** With {@code plainRows}, an object that has no row under before or after is itself a row. */
     DebeziumFormat(FieldScanner scanner, List<EventBuilder> builders, boolean plainRows, DeclarationWarnings advice) {
         this.plainRows = plainRows;
-        this.severalTopics = builders.stream()
-                        .map(builder -> builder.table().topic())
-                        .distinct()
-                        .count()
-                > 1;
-        this.sources =
-                new SourceWatch(builders.stream().map(EventBuilder::table).toList(), advice);
-        this.changeKeys = scanner.keyOrder();
-        this.sourceKeys = new KeyOrder<>(name -> scanner.child(SOURCE + "." + name));
+        this.changes = new ChangeScanner(scanner, builders.stream().map(EventBuilder::table).toList(), advice);
         this.scanner = scanner;
         this.builders = builders;
         this.keyColumns = scanner.keyOrder();
@@ -96,9 +67,9 @@ final class DebeziumFormat implements MessageFormat {
 
     @Override
     public List<Event> read(JsonParser json) throws IOException, RejectedEvent {
-        Change change = new Change();
+        
         ScannedFields plain = plainRows ? scanner.nothing() : null;
-        scan(json, change, plain);
+        Change change = changes.scan(json, plain);
         if (plain != null
                 && (change.inText ? change.op.isEmpty() : change.before == null && change.after == null)
                 && !change.op.equals("t")
@@ -124,8 +95,9 @@ final class DebeziumFormat implements MessageFormat {
         }
     }
 
-    private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
-        List<EventBuilder> named = !severalTopics || change.table == null
+    /** A change that names its source table goes to the tables that are called after that. */
+private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
+        List<EventBuilder> named = change.table == null
                 ? List.of()
                 : builders.stream()
                         .filter(builder -> builder.table().topic().endsWith("." + change.table)
@@ -154,88 +126,7 @@ final class DebeziumFormat implements MessageFormat {
                 .toList();
     }
 
-    /** Null if the text holds no object. */
-    private @Nullable ScannedFields rowInText(String text) throws IOException {
-        ScannedFields row = scanner.nothing();
-        return text.stripLeading().startsWith("{") && JsonText.read(text, json -> scanner.object(json, row))
-                ? row
-                : null;
-    }
-
-    private void scan(JsonParser json, Change change, @Nullable ScannedFields plain) throws IOException {
-        for (var key = changeKeys.first(json); key != null; key = changeKeys.after(key, json)) {
-            boolean object = json.nextToken() == JsonToken.START_OBJECT;
-            switch (object ? key.name : "") {
-                case "payload" -> scan(json, change, null);
-                case "before" -> change.before = scanner.object(json);
-                case "after" -> change.after = scanner.object(json);
-                case "source" -> {
-                    // A plain row may have a column of that name.
-                    TokenBuffer copy = plain == null ? null : JsonText.copy(json);
-                    source(copy == null ? json : copy.asParserOnFirstToken(), change);
-                    if (copy != null && plain != null) {
-                        FieldScanner.value(copy.asParserOnFirstToken(), key.meaning, plain);
-                    }
-                }
-                default -> {
-                    note(key.name, json, change);
-                    if (plain == null) {
-                        json.skipChildren();
-                    } else {
-                        FieldScanner.value(json, key.meaning, plain);
-                    }
-                }
-            }
-        }
-    }
-
-    private void note(String key, JsonParser json, Change change) throws IOException {
-        boolean text = json.currentToken() == JsonToken.VALUE_STRING;
-        boolean isNull = json.currentToken() == JsonToken.VALUE_NULL;
-        switch (key) {
-            case "op" -> change.op = text ? json.getText() : change.op;
-            case "after" -> change.after = text ? rowInText(json.getText()) : change.after;
-            case "before" -> change.before = text ? rowInText(json.getText()) : change.before;
-            case "ts_ms" -> change.micros = Math.max(change.micros, whole(json) * 1000);
-            case "ts_us" -> change.micros = Math.max(change.micros, whole(json));
-            case "updateDescription", "patch" -> change.patch |= !isNull;
-            case "payload" -> change.tombstone |= isNull;
-            default -> {}
-        }
-        change.inText |= text && (key.equals("after") || key.equals("before"));
-    }
-
-    private void source(JsonParser json, Change change) throws IOException {
-        ScannedFields source = scanner.wants(SOURCE) ? scanner.nothing() : null;
-        boolean watched = !severalTopics && sources.wantsThisOne();
-        for (var key = sourceKeys.first(json); key != null; key = sourceKeys.after(key, json)) {
-            JsonToken value = json.nextToken();
-            if (value.isNumeric() && (key.name.equals("lsn") || key.name.equals("pos"))) {
-                change.position = whole(json);
-            } else if (watched && value == JsonToken.VALUE_STRING) {
-                sources.see(key.name, json);
-            } else if (severalTopics && value == JsonToken.VALUE_STRING && key.name.matches("table|collection")) {
-                change.table = json.getText();
-            }
-            if (source == null) {
-                json.skipChildren();
-            } else {
-                FieldScanner.value(json, key.meaning, source);
-            }
-        }
-        change.source = source;
-    }
-
-    /** 0 unless it is a 64-bit integer. A copied number is only text, whatever it spells. */
-    private static long whole(JsonParser json) throws IOException {
-        try {
-            return json.currentToken() == JsonToken.VALUE_NUMBER_INT
-                    ? json.getLongValue()
-                    : json.currentToken().isNumeric() ? Long.parseLong(json.getText()) : 0;
-        } catch (InputCoercionException | NumberFormatException other) {
-            return 0;
-        }
-    }
+    
 
     private static List<Event> truncates(ScannedFields source, List<EventBuilder> tables) throws RejectedEvent {
         List<Event> events = new ArrayList<>(tables.size());

@@ -149,9 +149,7 @@ public record Loss(
 
     /** When a time has left the window; null if it never does. */
     private static @Nullable Long passes(Aggregation aggregation, long time) {
-        Window window = aggregation.window();
-        long passed =
-                window == null ? Span.NEVER : window.passes(window.buckets().start(time));
+        long passed = aggregation.passes(time);
         return passed == Span.NEVER ? null : passed;
     }
 

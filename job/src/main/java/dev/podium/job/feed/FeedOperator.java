@@ -46,8 +46,7 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the {@link LeaderBoard} in a Flink task. A set that has changed is looked at a second later, so it gets at most one record a second.
- * Nothing waits in the state for that: once a ranking is whole after a start, a pass looks at each of its sets.
+ * Runs the {@link LeaderBoard} in a Flink task. The {@link WaitingBoards} are not in the state: once a ranking is whole after a start, a pass looks at each of its sets.
  *
  * <p>It emits each record as JSON, unless it writes them to a topic.
  */
@@ -55,11 +54,10 @@ import org.jspecify.annotations.Nullable;
 public final class FeedOperator extends Stage<FeedInput, String> implements StateCleaning.Owner {
     private static final long serialVersionUID = 1L;
 
-    private static final long DELAY_MILLIS = 1000;
+    
     private static final int SLICE = 2048;
 
-    /** Passes and closes give way while so many sets wait. */
-    private static final int MANY_WAITING = 100_000;
+    
 
     private final Run run;
     private final MovesOutput target;
@@ -73,15 +71,13 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     private transient StateCleaning cleaning;
     private transient Pulse pulse;
 
-    /** Earliest first. */
-    private transient LinkedHashMap<LeaderBoard.Board, Due> waiting;
+    private transient WaitingBoards waiting;
 
     private transient @Nullable MovesWriter writer;
     private transient @Nullable Progress progress;
     private transient @Nullable StateScan opening;
 
-    /** {@code leaders} are the set's first rows, unless those are stored. */
-    private record Due(long wallTime, @Nullable Bytes leaders) {}
+    
 
     public FeedOperator(Run run, MovesOutput target, HiddenInput hidden, ManifestExchange manifests) {
         this.run = run;
@@ -109,7 +105,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
                 (generation, one, other, sum) -> sum.raw(one),
                 CacheSize.bytes(context()) / 4);
         boards = new LeaderBoard(state, rankings, manifest.now(), this::write);
-        waiting = new LinkedHashMap<>();
+        waiting = new WaitingBoards();
         cleaning = new StateCleaning(
                 context,
                 new HiddenState(context, hidden, run.declarations().tables()),
@@ -165,10 +161,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         LeaderBoard.Board board = new LeaderBoard.Board(leaders.key(), leaders.splits());
         boards.advanceTo(leaders.now());
         if (ranking.storesNoLeaders()) {
-            waiting.merge(
-                    board,
-                    new Due(wallTime() + DELAY_MILLIS, leaders.rows()),
-                    (first, next) -> new Due(first.wallTime, next.leaders));
+            waiting.add(board, leaders.rows(), wallTime());
         } else {
             boards.take(leaders);
             queue(board);
@@ -177,7 +170,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
 
     private void queue(LeaderBoard.Board board) {
         if (rankingOf(board.key()).open) {
-            waiting.putIfAbsent(board, new Due(wallTime() + DELAY_MILLIS, null));
+            waiting.add(board, null, wallTime());
         }
     }
 
@@ -188,7 +181,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     /** Does a slice of each kind of work. Returns whether more is ready to be done. */
     private boolean work() throws Exception {
         boolean more = cleaning.step(SLICE);
-        if (waiting.size() < MANY_WAITING) {
+        if (!waiting.areMany()) {
             if (opening != null && opening.step(SLICE) < SLICE) {
                 closeOpening();
                 rankings.values().forEach(ranking -> ranking.surveyed = ranking.open);
@@ -204,21 +197,11 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     }
 
     /** Returns whether more are due. */
-    private boolean announceDue(long wallTime, int most) throws IOException {
+    private boolean announceDue(long dueBy, int most) throws IOException {
         if (run.clock().followsSystem()) {
-            boards.advanceTo(run.clock().wallTime(wallTime));
+            boards.advanceTo(run.clock().wallTime(wallTime()));
         }
-        Iterator<Map.Entry<LeaderBoard.Board, Due>> first = waiting.entrySet().iterator();
-        for (int done = 0; done < most; done++) {
-            Map.Entry<LeaderBoard.Board, Due> next = first.hasNext() ? first.next() : null;
-            if (next == null || next.getValue().wallTime > wallTime) {
-                return false;
-            }
-            boards.announce(next.getKey(), next.getValue().leaders, progress);
-            first.remove();
-            state.trim();
-        }
-        return true;
+        return waiting.takeDue(dueBy, most, (board, leaders) -> { boards.announce(board, leaders, progress); state.trim(); });
     }
 
     private void write(String key, Announcement record) {
@@ -244,8 +227,7 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
 
     @Override
     protected void drain() throws IOException {
-        waiting.replaceAll((board, due) -> new Due(0, due.leaders));
-        announceDue(wallTime(), Integer.MAX_VALUE);
+        announceDue(Long.MAX_VALUE, Integer.MAX_VALUE);
     }
 
     @Override

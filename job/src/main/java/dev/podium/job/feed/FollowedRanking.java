@@ -81,8 +81,7 @@ final class FollowedRanking {
     }
 
     boolean isPastRetention(@Nullable Long start, long now) {
-        Window window = declared.window();
-        return start != null && window != null && window.passes(start) <= now;
+        return start != null && declared.passes(start) <= now;
     }
 
     /** When a period closes; null if it never does. */

@@ -135,8 +135,7 @@ final class JoinPlan {
 
     /** Whether no bucket before a time counts any more. */
     boolean isOverBefore(long time, long now) {
-        Window window = plan.window();
-        return window != null && window.passes(window.buckets().start(time - 1)) <= now;
+        return declared.passes(time - 1) <= now;
     }
 
     /** Sends a delta to where a looked-up row puts it. A rollup's adjustments are what the present row makes of it, less what the closed one does. */

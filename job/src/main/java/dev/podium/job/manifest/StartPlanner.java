@@ -52,7 +52,7 @@ public final class StartPlanner {
     private final ReadSoFar read;
     private final boolean stateless;
     private final @Nullable TopicPast topics;
-    private final AvailableEvents supplies;
+    private final AvailableEvents supplies; private final Redeclared redeclared;
     private final long wallTime;
     private final long now;
     private final Map<String, Manifest.Entry> entries = new TreeMap<>();
@@ -71,7 +71,7 @@ public final class StartPlanner {
         this.now = run.clock().followsSystem() ? Math.max(wallTime, restored.now()) : restored.now();
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
         this.supplies = new AvailableEvents(before, topics, DISK);
-        this.generations = before.generations();
+        this.redeclared = new Redeclared(run.declarations(), before, read, now); this.generations = before.generations();
     }
 
     /**
@@ -157,30 +157,12 @@ public final class StartPlanner {
                 before.formerLogs());
     }
 
-    private boolean isKnown(Aggregation aggregation) {
-        Manifest.Entry known = before.aggregations().get(Keys.field(aggregation.id()));
-        return known != null && differences(known, aggregation).isEmpty();
-    }
+    
 
-    /** What seasons say of the time after now, and after every event so far, is free to change. */
-    private List<String> differences(Manifest.Entry known, Aggregation aggregation) {
-        return differences(known, aggregation, Math.max(now, latestEvent(aggregation)));
-    }
-
-    private List<String> differences(Manifest.Entry known, Aggregation aggregation, long past) {
-        return Meaning.differences(
-                Meaning.upTo(past, known.meaning()),
-                Meaning.upTo(past, Meaning.of(run.declarations(), aggregation.id())));
-    }
-
-    private long latestEvent(Aggregation aggregation) {
-        return read.routing()
-                .getOrDefault(Keys.field(aggregation.id()), Routing.NONE)
-                .latest();
-    }
+    
 
     private boolean isKept(Aggregation aggregation) {
-        return isKnown(aggregation)
+        return redeclared.isSame(aggregation)
                 && !mended.computeIfAbsent(aggregation.id(), id -> isMendedByABackfill(aggregation));
     }
 
@@ -266,16 +248,7 @@ public final class StartPlanner {
 
         boolean hasIdentity = feeds(aggregation).stream()
                 .anyMatch(feed -> feed.table().schema().hasIdentity());
-        Manifest.Entry known = before.aggregations().get(Keys.field(aggregation.id()));
-        if (known != null) {
-            refusals.add("The " + aggregation.id() + " has changed since its state was stored: "
-                    + String.join("; ", differences(known, aggregation))
-                    + (differences(known, aggregation, now).isEmpty()
-                            ? ". Only the future changes, but the job has read an event that is dated "
-                                    + Instant.ofEpochMilli(latestEvent(aggregation))
-                                    + ", and those up to then are counted by the old seasons"
-                            : "")
-                    + ". Put it back, or pass --backfill to count it again from the history and the topic.");
+        String changed = redeclared.refusal(aggregation); if (changed != null) { refusals.add(changed);
         } else if (!run.consent().fromNow() || hasIdentity) {
             refusals.add(
                     "The " + aggregation.id() + " is new, so it would lack the events that this job has already read."

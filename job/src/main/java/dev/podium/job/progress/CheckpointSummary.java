@@ -1,4 +1,5 @@
 package dev.podium.job.progress;
+import org.apache.flink.streaming.api.watermark.Watermark;
 
 import dev.podium.core.layout.Counts;
 import dev.podium.job.closing.ArrivalBound;
@@ -32,7 +33,8 @@ record CheckpointSummary(
         return pending.stream().mapToInt(Unfinished::erasing).max().orElse(0);
     }
 
-    boolean isHiding() {
+    /** Whether a hidden value or a move of a lookup has yet to reach Redis. */
+boolean holdsAsOf() {
         return pending.stream().anyMatch(Unfinished::holdsAsOf);
     }
 

@@ -1,4 +1,5 @@
 package dev.podium.job.progress;
+import dev.podium.reader.Standing;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -149,7 +150,7 @@ final class ProgressPublisher implements AutoCloseable {
                 || told == null
                 || !covered.unpublished().equals(told.unpublished())
                 || covered.erasing() != told.erasing()
-                || covered.isHiding() != told.isHiding()
+                || covered.holdsAsOf() != told.holdsAsOf()
                 || !covered.uncounted().keySet().equals(told.uncounted().keySet())
                 || (covered.takenAt() != told.takenAt()
                         && !Objects.equals(before.pace().behindMillis(), 0L))
@@ -164,12 +165,11 @@ final class ProgressPublisher implements AutoCloseable {
             ProgressBoard board, CheckpointSummary covered, TopicWatch.@Nullable Standing standing, boolean isLast)
             throws InterruptedException {
         Long asOf = covered.refreshedTo();
-        Long lag = standing == null || !covered.isSettled() || covered.isHiding() ? null : standing.lag();
+        Long lag = standing == null || !covered.isSettled() || covered.holdsAsOf() ? null : standing.lag();
         if (asOf != null) {
             asOf = asFarAsRead(asOf, covered, standing);
         }
-        if (covered.isHiding()) {
-            // A notice has been read, but is not in Redis yet.
+        if (covered.holdsAsOf()) {
             asOf = null;
         }
         if (covered.refreshedTo() != null && highestAsOf > requireNonNullElse(asOf, Long.MIN_VALUE)) {
@@ -182,7 +182,7 @@ final class ProgressPublisher implements AutoCloseable {
         }
         // The rows that a backfill has given a lookup may still be on their way.
         List<String> unpublished =
-                covered.isHiding() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
+                covered.holdsAsOf() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
         filling = unpublished;
         int erasing = covered.erasing() + (standing == null ? 0 : standing.erasures());
         Progress progress = new Progress(

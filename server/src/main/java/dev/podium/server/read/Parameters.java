@@ -47,12 +47,7 @@ final class Parameters {
     }
 
     int limit() {
-        String limit = text("limit");
-        try {
-            return limit == null ? ReadHandlers.DEFAULT_LIMIT : Integer.parseInt(limit);
-        } catch (NumberFormatException notANumber) {
-            throw RefusedRequest.bad("limit must be a whole number from 1 to 10,000");
-        }
+        return requireNonNullElse(number("limit"), ReadHandlers.DEFAULT_LIMIT);
     }
 
     @Nullable
