@@ -270,7 +270,7 @@ final class LiveJob implements AutoCloseable {
 
     static ConditionFactory eventually() {
         return await().pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(100))
+                .pollInterval((polls, last) -> Duration.ofMillis(Math.min(50L * polls, 400)))
                 .atMost(PATIENCE);
     }
 

@@ -1,4 +1,5 @@
 package dev.podium.job;
+import java.nio.file.Files;
 
 import static dev.podium.job.LiveJob.eventually;
 import static java.util.Objects.requireNonNullElse;
@@ -50,7 +51,8 @@ final class Ordeal implements AutoCloseable {
     private final Assortment assortment;
 
     private Topic topic;
-    private Declarations declarations;
+    private String yaml;
+private Declarations declarations;
 
     /** On the wall clock: when the model last changed, and when that was by hiding or erasing. */
     private long lastChange;
@@ -59,9 +61,7 @@ final class Ordeal implements AutoCloseable {
     private boolean madeAnew;
     private boolean backfilled;
 
-    private final List<PurchaseEvent> sent = new ArrayList<>();
-    private final Map<String, String> erased = new HashMap<>();
-    private final Set<List<String>> hidden = new HashSet<>();
+    private final Expectation expected = new Expectation();
     private final List<String> log = new ArrayList<>();
     private String checkpoint;
     private boolean redisHasLost;
@@ -90,13 +90,12 @@ final class Ordeal implements AutoCloseable {
         this.job = job;
         this.wall = wall;
         this.assortment = upgraded == null ? new Assortment(random, topic.name, products.name, schemaType) : null;
-        this.declarations = upgraded == null ? assortment.declarations() : upgraded.declarations();
+        declare(upgraded == null ? assortment.toString() : Files.readString(upgraded.file("podium.yaml")));
         job.redisUri = redis.uri();
         job.settings.setString(CacheSize.OPTION.key(), Shop.pick(random, List.of("20k", "200k", "32m")));
         checkpoint = upgraded == null ? null : upgraded.savepoint();
         if (upgraded != null && upgraded.name().startsWith("format-2")) {
-            erased.putAll(Fixture.ERASED);
-            hidden.addAll(Fixture.HIDDEN);
+            Fixture.ERASED.forEach(expected::erase); Fixture.HIDDEN.forEach(expected::hideOrUnhide);
             Fixture.hideAndErase(job);
         }
         job.start(declarations, 1 + random.nextInt(3), checkpoint);
@@ -104,7 +103,7 @@ final class Ordeal implements AutoCloseable {
             upgraded.events().stream()
                     .filter(event -> declarations.tables().get(0).schema().hasIdentity()
                             || event.type().equals("INSERT"))
-                    .forEach(sent::add);
+                    .forEach(expected::add);
             job.runId = eventually()
                     .until(() -> redis.ask(commands -> commands.hkeys(Keys.PROGRESS)), runs -> !runs.isEmpty())
                     .get(0);
@@ -131,7 +130,7 @@ final class Ordeal implements AutoCloseable {
         List<PurchaseEvent> events = wall == null
                 ? given
                 : given.stream().map(event -> event.with("reached", wall.now())).toList();
-        events.stream().filter(event -> !isRejected(event)).forEach(sent::add);
+        events.stream().filter(event -> !isRejected(event)).forEach(expected::add);
         topic.send(events.stream().filter(event -> !event.isProduct()).toList());
         products.send(events.stream().filter(PurchaseEvent::isProduct).toList());
         lastChange = wall == null ? 0 : wall.now();
@@ -174,7 +173,7 @@ final class Ordeal implements AutoCloseable {
             }
         }
         if (declarations.hasFeed()) {
-            Promises.checkChains(Feeds.read(job), erased.values());
+            Promises.checkChains(Feeds.read(job), expected.erased());
         }
     }
 
@@ -284,24 +283,23 @@ final class Ordeal implements AutoCloseable {
         log.add("backfill, from\n" + assortment + "\n");
         checkpoint = checkpoint == null ? job.checkpoint() : checkpoint;
         assortment.change();
-        declarations = assortment.declarations();
+        declare(assortment.toString());
         backfilled = true;
         job.consent = new Consent(false, true, false);
         restart();
     }
 
-    private void hideOrUnhide() {
+    private void declare(String text) { yaml = text; declarations = Declarations.parse("shop.yaml", text); }
+
+private void hideOrUnhide() {
         List<String> value = Shop.pick(random, HIDEABLE);
-        boolean hide = !hidden.remove(value);
-        if (hide) {
-            hidden.add(value);
-        }
+        boolean hide = expected.hideOrUnhide(value);
         tell(hide ? Notice.Action.HIDE : Notice.Action.UNHIDE, value.get(0), value.get(1));
     }
 
     private void erase() {
         String field = Shop.pick(random, List.copyOf(SECRETS.keySet()));
-        erased.put(field, SECRETS.get(field));
+        expected.erase(field, SECRETS.get(field));
         busy = true;
         tell(Notice.Action.ERASE, field, SECRETS.get(field));
     }
@@ -321,20 +319,12 @@ final class Ordeal implements AutoCloseable {
     }
 
     private long now() {
-        return wall == null ? Recount.latestTime(sent) : wall.now();
+        return wall == null ? expected.latestTime() : wall.now();
     }
 
     private View wanted(View stored) {
-        View wanted = Recount.of(declarations, sent, now(), erased, hidden);
-        if (assortment != null && assortment.toString().contains("lingering")) {
-            wanted.allowLingering(
-                    stored,
-                    Stream.of(1, 2)
-                            .map(days -> Recount.of(assortment.lingering(days), sent, now(), erased, hidden))
-                            .toList());
-        }
-        return wanted;
-    }
+        View wanted = expected.of(yaml, now());
+ return yaml.contains("lingering") ? wanted.allowingLingering(stored, Stream.of(1, 2).map(days -> expected.of(assortment.lingering(days), now())).toList()) : wanted; }
 
     @Override
     public void close() {

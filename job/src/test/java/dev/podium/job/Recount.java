@@ -113,20 +113,20 @@ final class Recount {
         Map<String, PurchaseEvent> products =
                 liveEdges(events.stream().filter(PurchaseEvent::isProduct).toList()).stream()
                         .collect(toMap(product -> field(product, "product"), product -> product));
-        Lookup lookup = table.lookup(group);
+        Lookup lookup = table.lookup(group); boolean paired = !table.paired(group).isEmpty(); List<String> names = group.nameFields(); List<String> lookedUp = lookup == null ? List.of() : lookup.fields(group);
         return (table.schema().hasIdentity() ? liveEdges(own) : own)
                 .stream()
-                        .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : group.nameFields())
+                        .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : names)
                                 .stream().noneMatch(name -> field(edge, name).equals(erased.get(name))))
                         .map(edge -> erased.keySet().stream()
                                 .filter(name -> field(edge, name).equals(erased.get(name)))
                                 .reduce(edge, (kept, name) -> kept.with(name, ""), (one, other) -> one))
-                        .flatMap(edge -> table.paired(group).isEmpty() ? elements(group, edge) : pairs(edge))
+                        .flatMap(edge -> paired ? pairs(edge) : elements(group, edge))
                         .map(edge -> lookup == null
                                         || !products.containsKey(
                                                 field(edge, lookup.by().get(0)))
                                 ? edge
-                                : lookup.fields(group).stream()
+                                : lookedUp.stream()
                                         .reduce(
                                                 edge,
                                                 (joined, name) -> joined.with(
