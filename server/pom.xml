@@ -84,8 +84,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each fork has a browser, and several would starve the job's tests, which run meanwhile. -->
+          <forkCount>1</forkCount>
           <environmentVariables>
-            <!-- The browser tests drive the chromium on PATH. -->
+            <!-- The browser tests drive a browser on PATH. -->
             <PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>1</PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD>
           </environmentVariables>
         </configuration>

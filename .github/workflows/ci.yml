@@ -11,6 +11,7 @@ permissions:
 jobs:
   verify:
     runs-on: ubuntu-latest
+    container: debian:stable
     timeout-minutes: 30
     strategy:
       fail-fast: false

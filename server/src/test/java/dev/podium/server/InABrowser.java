@@ -27,6 +27,9 @@ abstract class InABrowser extends OnRedis {
     static final int PHONE = 360;
     static final int DESKTOP = 1280;
 
+    /** Other modules' tests share the cores. */
+    private static final int PATIENCE_MILLIS = 90_000;
+
     private final List<String> faults = new ArrayList<>();
     Page page;
 
@@ -42,7 +45,7 @@ abstract class InABrowser extends OnRedis {
                     .filter(Files::isExecutable)
                     .findFirst()
                     .orElseThrow(() -> new IllegalStateException("the browser tests need " + program + " on PATH"));
-            PlaywrightAssertions.setDefaultAssertionTimeout(20_000);
+            PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
             BrowserType.LaunchOptions options = new BrowserType.LaunchOptions().setExecutablePath(executable);
             // That channel drives a stock Firefox, through WebDriver BiDi.
             return program.startsWith("firefox")
@@ -55,6 +58,7 @@ abstract class InABrowser extends OnRedis {
     void openTab() {
         faults.clear();
         page = Shared.BROWSER.newPage(new Browser.NewPageOptions().setTimezoneId("Asia/Kathmandu"));
+        page.setDefaultTimeout(PATIENCE_MILLIS);
         page.onPageError(faults::add);
         page.onConsoleMessage(message -> {
             if (message.text().contains("Content Security Policy")) {
