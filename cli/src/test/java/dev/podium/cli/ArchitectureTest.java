@@ -163,8 +163,10 @@ class ArchitectureTest {
                         "StreamTask",
                         "StreamingRuntimeContext",
                         "TaskMetricGroup",
+                        "Transformation",
                         "Triggerable",
-                        "WatermarkStatus");
+                        "WatermarkStatus",
+                        "WithBoundedness");
     }
 
     private static boolean isInternal(JavaClass type) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identity names the edge; null on a table where every event counts. For a truncate see {@link #isAmong}
  * @param version null if the event has none
+ * @param preexisting whether a change log says that its row is older than this record, as of a snapshot or an update
  * @param fault why some field cannot be read, on a table that skips bad fields; else null
  */
 public record Event(
@@ -21,18 +22,23 @@ public record Event(
         @Nullable Version version,
         Edge edge,
         @Nullable RejectedEvent fault,
-        LogPlace place) {
+        LogPlace place,
+        boolean preexisting) {
 
     public Event(Table table, Type type, @Nullable String identity, @Nullable Version version, Edge edge) {
-        this(table, type, identity, version, edge, null, LogPlace.UNKNOWN);
+        this(table, type, identity, version, edge, null, LogPlace.UNKNOWN, false);
     }
 
     public Event with(RejectedEvent why) {
-        return new Event(table, type, identity, version, edge, why, place);
+        return new Event(table, type, identity, version, edge, why, place, preexisting);
     }
 
     public Event at(LogPlace other) {
-        return new Event(table, type, identity, version, edge, fault, other);
+        return new Event(table, type, identity, version, edge, fault, other, preexisting);
+    }
+
+    public Event ofAnOlderRow() {
+        return new Event(table, type, identity, version, edge, fault, place, true);
     }
 
     /** Whether an edge is one of a truncate's. That has the parts of an identity which name the source table, and leaves the others empty. */

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damages good input at random. Each parser must give a result or a clear refusal, never another exception. */
 class FuzzTest {
-    private static final int ROUNDS = 2000;
+    private static final int ROUNDS = Integer.getInteger("podium.tries", 2000);
     private static final Pattern TOKEN = Pattern.compile("(?s)[0-9]+|[A-Za-z_]+|.");
     private static final List<String> PIECES = List.of(
             "",

@@ -6,6 +6,7 @@ import dev.podium.core.Json;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
 import dev.podium.job.Pipeline;
+import dev.podium.job.internals.JobGraphs;
 import dev.podium.job.plan.Clock;
 import dev.podium.job.plan.Consent;
 import dev.podium.job.plan.Run;
@@ -148,7 +149,7 @@ public final class PodiumStages {
         Pipeline.Outputs outputs = Pipeline.stages(
                 messages.rescale(),
                 env.getParallelism(),
-                new Streams(ObjectEvents.supply(declarations).tables()),
+                new Streams(ObjectEvents.supply(declarations).tables(), JobGraphs.isBounded(messages)),
                 run,
                 prefix);
         DataStream<String> announced = outputs.moves();
@@ -177,7 +178,7 @@ public final class PodiumStages {
         return moves;
     }
 
-    private record Streams(Map<String, List<String>> tables) implements InputDescription {
+    private record Streams(Map<String, List<String>> tables, boolean mayEnd) implements InputDescription {
         @Override
         public Optional<MovesOutput> moves() {
             return Optional.of(MovesOutput.STREAM);

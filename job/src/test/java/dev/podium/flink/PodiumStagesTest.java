@@ -20,7 +20,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -29,8 +31,11 @@ import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -75,6 +80,19 @@ class PodiumStagesTest {
     }
 
     record Item(String name) {}
+
+    private static final class Endless extends NumberSequenceSource {
+        private static final long serialVersionUID = 1L;
+
+        Endless() {
+            super(0, Long.MAX_VALUE);
+        }
+
+        @Override
+        public Boundedness getBoundedness() {
+            return Boundedness.CONTINUOUS_UNBOUNDED;
+        }
+    }
 
     /** Gives the wall clock as the watermark, from the third sale on. */
     private static final class FromTheThird implements WatermarkGenerator<Sale> {
@@ -189,6 +207,36 @@ class PodiumStagesTest {
             } finally {
                 job.cancel().get();
             }
+        }
+    }
+
+    @Test
+    void aDrainIsNoSignThatAnEndlessStreamHasBeenRead(@TempDir Path dir) throws Exception {
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1, settings);
+        DataStream<Sale> sales = env.fromSource(
+                        new Endless(),
+                        WatermarkStrategy.<Long>forMonotonousTimestamps()
+                                .withTimestampAssigner((number, none) -> FIRST_DAY.toEpochMilli() + 1),
+                        "sales")
+                .map(number -> {
+                    LockSupport.parkNanos(5_000_000);
+                    return new Sale(0);
+                });
+        try (LocalRedis redis = LocalRedis.start(dir, 0);
+                RedisAdmin admin = RedisAdmin.connect(redis.uri())) {
+            PodiumStages.declaredAs(SALES)
+                    .feed("shop.sales", withFields(sales))
+                    .writeTo(redis.uri(), "a")
+                    .sinkTo(new DiscardingSink<>());
+            JobClient job = env.executeAsync();
+            Callable<Long> asOf = () ->
+                    admin.progress(admin.catalog().get(0).run()).orElseThrow().asOf();
+            await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(asOf, Objects::nonNull);
+
+            job.stopWithSavepoint(true, dir.toUri().toString(), SavepointFormatType.NATIVE)
+                    .get();
+
+            assertThat(asOf.call()).isEqualTo(FIRST_DAY.toEpochMilli());
         }
     }
 

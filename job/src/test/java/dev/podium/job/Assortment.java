@@ -76,7 +76,9 @@ final class Assortment {
     }
 
     /** The same, with the windows of those that linger longer by some days. */
-    String lingering(int days) { return toString().replace(LINGERING.formatted(6), LINGERING.formatted(6 + days)); }
+    String lingering(int days) {
+        return toString().replace(LINGERING.formatted(6), LINGERING.formatted(6 + days));
+    }
 
     @Override
     public String toString() {

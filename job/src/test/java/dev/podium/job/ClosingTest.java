@@ -3,10 +3,6 @@ package dev.podium.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.core.declaration.Declarations;
-import dev.podium.core.layout.CatalogEntry;
-import dev.podium.core.layout.Health;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.window.Closing;
 import dev.podium.job.plan.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +20,7 @@ class ClosingTest extends OnAFreshTopic {
     void aFinalPeriodKeepsWhatCameInTimeThroughCrashesAndOldTimestamps() throws Exception {
         Declarations declarations = Shop.bucketed(
                 topic.name, "yyyy-MM-dd HH:mm:ss", "type: MULTI_EDGE", "{topk: k, periods: {closeAfter: 3s}}");
-        Closing closing = declarations.aggregations().get(0).closing();
+
         try (LiveJob job = new LiveJob(Clock.WALL)) {
             String beforeTheClose = job.start(declarations, 2, null).checkpoint();
             long second = System.currentTimeMillis() / 1000 * 1000 + 2000;
@@ -38,7 +34,8 @@ class ClosingTest extends OnAFreshTopic {
             topic.send(PurchaseEvent.of("u", "late", second).edge(7, 1), PurchaseEvent.change("DELETE", 0, 2));
 
             job.start(declarations, 3, beforeTheClose);
-            String afterTheClose = LiveJob.eventually().until(job::checkpoint, path -> isFinal(job, closing, second));
+            String afterTheClose =
+                    LiveJob.eventually().until(job::checkpoint, path -> OnABackfill.isFinal(job, "k", second));
             assertThat(LiveJob.redis().scores(key)).isEqualTo(Map.of("tea", 6.0));
 
             // No partition has a record since, so only the checkpoint knows that these are late.
@@ -58,7 +55,7 @@ class ClosingTest extends OnAFreshTopic {
             }
             Servers.commands().flushall();
             job.start(declarations, 1, afterTheClose).awaitCaughtUp();
-            assertThat(isFinal(job, closing, second)).isTrue();
+            assertThat(OnABackfill.isFinal(job, "k", second)).isTrue();
             assertThat(LiveJob.redis().scores(key)).isEqualTo(Map.of("tea", 6.0));
             assertThat(job.progress()
                             .orElseThrow()
@@ -74,14 +71,7 @@ class ClosingTest extends OnAFreshTopic {
             topic.deleteBefore(-1);
             job.start(declarations, 1, beforeTheLoss).awaitCaughtUp();
             assertThat(job.progress().orElseThrow().missing()).isNotEmpty();
-            assertThat(isFinal(job, closing, second)).isTrue();
+            assertThat(OnABackfill.isFinal(job, "k", second)).isTrue();
         }
-    }
-
-    private static boolean isFinal(LiveJob job, Closing closing, long second) {
-        return Servers.commands().hvals(Keys.CATALOG).stream()
-                .anyMatch(entry -> Health.of(
-                                CatalogEntry.parse(entry), job.progress().orElse(null), 0)
-                        .isFinal(closing, second, second + 1000));
     }
 }

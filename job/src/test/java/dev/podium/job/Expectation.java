@@ -1,11 +1,12 @@
 package dev.podium.job;
-import java.util.List;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.HashMap;
+
+import dev.podium.core.declaration.Declarations;
 import java.util.ArrayList;
 import java.util.Collection;
-import dev.podium.core.declaration.Declarations;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What a job has been sent and told, and what Redis should hold for that. A recount is slow, so each is kept until something changes. */

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -31,6 +32,21 @@ class FaultsTest {
     @ParameterizedTest
     @MethodSource("seeds")
     void redisReturnsToExactlyTheRightRows(long seed) throws Exception {
+        run(seed);
+    }
+
+    // Each seed that has ever failed has a test. A change to what is drawn needs seeds that draw the same again.
+    @Test
+    void aBackfillWithALookedUpBillFollowsARescaleAndAFlush() throws Exception {
+        run(1);
+    }
+
+    @Test
+    void closingPeriodsAndTheFeedOutlastSeveralOlderDumps() throws Exception {
+        run(2);
+    }
+
+    private static void run(long seed) throws Exception {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         Fixture upgraded = random.nextInt(8) == 0 ? new Fixture(Shop.pick(random, RELEASED)) : null;
         boolean changes = upgraded == null

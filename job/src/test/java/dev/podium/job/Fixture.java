@@ -22,7 +22,7 @@ import org.apache.kafka.clients.admin.Admin;
 
 /** A folder of compatibility. Its topic has its name. */
 record Fixture(String name) {
-    /** What the job had been told when it wrote those of format 2. */
+    /** What the job had been told when it wrote those of formats 2 and 3. */
     static final Set<List<String>> HIDDEN = Set.of(List.of("target", "i1"));
 
     static final Map<String, String> ERASED = Map.of("brand", "secret\"brand");
@@ -47,7 +47,11 @@ record Fixture(String name) {
 
     /** A job with the topics that the savepoint knows. */
     LiveJob job() {
-        return new LiveJob(Clock.EVENT, new Topics(name + "."));
+        return job(Clock.EVENT);
+    }
+
+    LiveJob job(Clock clock) {
+        return new LiveJob(clock, new Topics(name + "."));
     }
 
     /** The same events in the same places, whatever another test has left. */
@@ -69,6 +73,10 @@ record Fixture(String name) {
         return Recount.of(declarations, events, Recount.latestTime(events), ERASED, HIDDEN);
     }
 
+    View recount(List<PurchaseEvent> events, long now) {
+        return Recount.of(declarations(), events, now, ERASED, HIDDEN);
+    }
+
     static void hideAndErase(LiveJob job) {
         List<Notice> notices = new ArrayList<>();
         HIDDEN.forEach(value -> notices.add(Notice.of(Notice.Action.HIDE, Shop.TOPIC, value.get(0), value.get(1))));
@@ -84,9 +92,8 @@ record Fixture(String name) {
         Servers.commands().flushall();
         // Earlier releases did not count the rows that keep leaves out.
         LiveJob.eventually()
-                .untilAsserted(() -> assertThat(LiveJob.redis()
-                                .differencesFrom(
-                                        stored, line -> name.startsWith("format-3") || !line.startsWith(Keys.BEYOND)))
+                .untilAsserted(() -> assertThat(
+                                LiveJob.redis().differencesFrom(stored, line -> !line.startsWith(Keys.BEYOND)))
                         .isEmpty());
     }
 

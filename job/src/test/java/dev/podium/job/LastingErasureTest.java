@@ -129,27 +129,36 @@ class LastingErasureTest extends OnABackfill {
     }
 
     @Test
-void aLookedUpValueLeavesARankingWhoseLookupIsNoLongerDeclared() throws Exception {
-  try (Topic products = new Topic(); LiveJob job = new LiveJob(Clock.WALL)) {
-    String tables = """
+    void aLookedUpValueLeavesARankingWhoseLookupIsNoLongerDeclared() throws Exception {
+        try (Topic products = new Topic();
+                LiveJob job = new LiveJob(Clock.WALL)) {
+            String tables = """
             tables:
             - {database: shop, table: products, topic: %s, schema: {type: MULTI_EDGE, id: {field: product}}, groups: [{aggregations: {topk: [{topk: stock, entity: __GLOBAL__, dimension: aisle}]}}]}
             - {database: shop, table: purchases, topic: %s, %%s}
             """.formatted(products.name, topic.name);
-    Declarations after = Declarations.parse("d.yaml", tables.formatted("groups: [{topk: kept}]"));
-    products.send(new PurchaseEvent("INSERT", Map.of("product", "tea", "aisle", "secret", "version", "1")), new PurchaseEvent("INSERT", Map.of("product", "jam", "aisle", "sweets", "version", "1")));
-    topic.send(TEA, TEA.with("target", "jam"));
-    job.start(Declarations.parse("d.yaml", tables.formatted("lookups: {item: {table: products, by: target}}, groups: [{topk: kept}, {aggregations: {topk: [{topk: k, dimension: item.aisle}]}}]")), 1, null);
-    LiveJob.awaitScores(KEY, Map.of("secret", 1.0, "sweets", 1.0));
-    job.start(after, 1, job.stopWithSavepoint(dir, false));
+            Declarations after = Declarations.parse("d.yaml", tables.formatted("groups: [{topk: kept}]"));
+            products.send(
+                    new PurchaseEvent("INSERT", Map.of("product", "tea", "aisle", "secret", "version", "1")),
+                    new PurchaseEvent("INSERT", Map.of("product", "jam", "aisle", "sweets", "version", "1")));
+            topic.send(TEA, TEA.with("target", "jam"));
+            job.start(
+                    Declarations.parse(
+                            "d.yaml",
+                            tables.formatted(
+                                    "lookups: {item: {table: products, by: target}}, groups: [{topk: kept}, {aggregations: {topk: [{topk: k, dimension: item.aisle}]}}]")),
+                    1,
+                    null);
+            LiveJob.awaitScores(KEY, Map.of("secret", 1.0, "sweets", 1.0));
+            job.start(after, 1, job.stopWithSavepoint(dir, false));
 
-    tell(job, after, ERASE, "aisle", "secret");
+            tell(job, after, ERASE, "aisle", "secret");
 
-    LiveJob.awaitScores(KEY, Map.of("sweets", 1.0));
-  }
-}
+            LiveJob.awaitScores(KEY, Map.of("sweets", 1.0));
+        }
+    }
 
-@Test
+    @Test
     void aRejectedEventThatNamesAnErasedValueIsNotCopiedAndNoLogQuotesAnEvent() throws Exception {
         Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, ranges: 'brand:eq:acme'}");
         Properties client = Topic.client();

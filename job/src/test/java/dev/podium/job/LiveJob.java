@@ -188,8 +188,21 @@ final class LiveJob implements AutoCloseable {
     /** As soon as the tasks run, with no checkpoint before it. */
     String stopAtOnce(Path folder, boolean drain) throws Exception {
         CommonTestUtils.waitForAllTaskRunning(cluster, id, false);
-        return cluster.stopWithSavepoint(id, folder.toUri().toString(), drain, SavepointFormatType.CANONICAL)
-                .get();
+        return beginStop(folder, drain).get();
+    }
+
+    CompletableFuture<String> beginStop(Path folder, boolean drain) {
+        return cluster.stopWithSavepoint(id, folder.toUri().toString(), drain, SavepointFormatType.CANONICAL);
+    }
+
+    void awaitCheckpointBegun() {
+        eventually()
+                .until(() -> cluster.getExecutionGraph(id)
+                                .get()
+                                .getCheckpointStatsSnapshot()
+                                .getCounts()
+                                .getNumberOfInProgressCheckpoints()
+                        > 0);
     }
 
     /** A savepoint's small states, which Flink keeps in its metadata. */
@@ -213,9 +226,14 @@ final class LiveJob implements AutoCloseable {
 
     /** Has a new JobManager take the job over, from its last checkpoint. */
     void failOverTheJobManager() throws Exception {
+        failOverTheJobManager(() -> {});
+    }
+
+    void failOverTheJobManager(ThrowingRunnable<Exception> meanwhile) throws Exception {
         HaLeadershipControl leadership = cluster.getHaLeadershipControl().orElseThrow();
         eventually().until(() -> cluster.getJobStatus(id).get() != JobStatus.INITIALIZING);
         leadership.revokeJobMasterLeadership(id).get();
+        meanwhile.run();
         leadership.grantJobMasterLeadership(id).get();
         eventually().ignoreExceptions().until(() -> cluster.getJobStatus(id).get() != JobStatus.INITIALIZING);
     }

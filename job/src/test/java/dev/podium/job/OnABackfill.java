@@ -7,7 +7,10 @@ import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Health;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.PeriodTerms;
 import dev.podium.core.layout.Progress;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Closing;
 import dev.podium.job.plan.Consent;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,6 +93,14 @@ abstract class OnABackfill extends OnAFreshTopic {
 
     static Health health(LiveJob job, String name) {
         return Health.of(listed(name), job.progress().orElse(null), System.currentTimeMillis());
+    }
+
+    /** Of the period that has a time. */
+    static boolean isFinal(LiveJob job, String name, long time) {
+        PeriodTerms terms = listed(name).periods();
+        Buckets periods = terms.names().buckets();
+        long start = periods.start(time);
+        return health(job, name).isFinal(new Closing(periods, terms.closeAfterMillis()), start, periods.end(start));
     }
 
     /** Checkpoints until the job has read all there is, and a ranking has these scores. */

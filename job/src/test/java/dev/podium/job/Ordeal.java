@@ -1,5 +1,4 @@
 package dev.podium.job;
-import java.nio.file.Files;
 
 import static dev.podium.job.LiveJob.eventually;
 import static java.util.Objects.requireNonNullElse;
@@ -14,15 +13,13 @@ import dev.podium.job.internals.CacheSize;
 import dev.podium.job.plan.Consent;
 import dev.podium.kafka.hidden.HiddenTopic;
 import dev.podium.kafka.hidden.Notice;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -52,7 +49,7 @@ final class Ordeal implements AutoCloseable {
 
     private Topic topic;
     private String yaml;
-private Declarations declarations;
+    private Declarations declarations;
 
     /** On the wall clock: when the model last changed, and when that was by hiding or erasing. */
     private long lastChange;
@@ -95,7 +92,8 @@ private Declarations declarations;
         job.settings.setString(CacheSize.OPTION.key(), Shop.pick(random, List.of("20k", "200k", "32m")));
         checkpoint = upgraded == null ? null : upgraded.savepoint();
         if (upgraded != null && upgraded.name().startsWith("format-2")) {
-            Fixture.ERASED.forEach(expected::erase); Fixture.HIDDEN.forEach(expected::hideOrUnhide);
+            Fixture.ERASED.forEach(expected::erase);
+            Fixture.HIDDEN.forEach(expected::hideOrUnhide);
             Fixture.hideAndErase(job);
         }
         job.start(declarations, 1 + random.nextInt(3), checkpoint);
@@ -289,9 +287,12 @@ private Declarations declarations;
         restart();
     }
 
-    private void declare(String text) { yaml = text; declarations = Declarations.parse("shop.yaml", text); }
+    private void declare(String text) {
+        yaml = text;
+        declarations = Declarations.parse("shop.yaml", text);
+    }
 
-private void hideOrUnhide() {
+    private void hideOrUnhide() {
         List<String> value = Shop.pick(random, HIDEABLE);
         boolean hide = expected.hideOrUnhide(value);
         tell(hide ? Notice.Action.HIDE : Notice.Action.UNHIDE, value.get(0), value.get(1));
@@ -324,7 +325,14 @@ private void hideOrUnhide() {
 
     private View wanted(View stored) {
         View wanted = expected.of(yaml, now());
- return yaml.contains("lingering") ? wanted.allowingLingering(stored, Stream.of(1, 2).map(days -> expected.of(assortment.lingering(days), now())).toList()) : wanted; }
+        return yaml.contains("lingering")
+                ? wanted.allowingLingering(
+                        stored,
+                        Stream.of(1, 2)
+                                .map(days -> expected.of(assortment.lingering(days), now()))
+                                .toList())
+                : wanted;
+    }
 
     @Override
     public void close() {

@@ -113,7 +113,10 @@ final class Recount {
         Map<String, PurchaseEvent> products =
                 liveEdges(events.stream().filter(PurchaseEvent::isProduct).toList()).stream()
                         .collect(toMap(product -> field(product, "product"), product -> product));
-        Lookup lookup = table.lookup(group); boolean paired = !table.paired(group).isEmpty(); List<String> names = group.nameFields(); List<String> lookedUp = lookup == null ? List.of() : lookup.fields(group);
+        Lookup lookup = table.lookup(group);
+        boolean paired = !table.paired(group).isEmpty();
+        List<String> names = group.nameFields();
+        List<String> lookedUp = lookup == null ? List.of() : lookup.fields(group);
         return (table.schema().hasIdentity() ? liveEdges(own) : own)
                 .stream()
                         .filter(edge -> (table.schema().hasIdentity() ? erased.keySet() : names)

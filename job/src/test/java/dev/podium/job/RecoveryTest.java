@@ -113,6 +113,24 @@ class RecoveryTest extends OnAFreshTopic {
     }
 
     @Test
+    void aJobThatIsRecoveredByAnotherJobManagerDoesNotReplaceItsSuccessor() throws Exception {
+        try (LiveJob first = new LiveJob(Clock.WALL);
+                LiveJob second = new LiveJob(Clock.WALL)) {
+            first.replace = true;
+            second.replace = true;
+            topic.send(PurchaseEvent.of("u", "tea", "2026-01-01"));
+            first.start(allTime("k"), 1, null).awaitCaughtUp();
+
+            first.failOverTheJobManager(
+                    () -> second.start(allTime("k"), 1, null).awaitCaughtUp());
+
+            assertThat(first.refusal()).contains("--replace");
+            second.awaitCaughtUp();
+            assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 1.0));
+        }
+    }
+
+    @Test
     void aRunTakesItsRankingsBackFromADumpOfTheRunItReplacedAlsoAfterASavepoint() throws Exception {
         Path dump = Servers.folder("dump").resolve("dump.rdb");
         try (LiveJob job = new LiveJob(Clock.WALL).start(allTime("k"), 1, null)) {

@@ -19,6 +19,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -136,25 +137,12 @@ class ReplacedLogsTest extends OnABackfill {
     void tombstonesThatCompactionRemovedWhileTheJobWasDownAreAGapThatABackfillCloses() throws Exception {
         Declarations declarations = changeLog("");
         try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 1, null);
-                Admin admin = Admin.create(Topic.client());
                 KafkaProducer<String, byte[]> producer = Topic.producer(Map.of())) {
             producer.send(row(1, "tea")).get();
             producer.send(row(2, "jam")).get();
             reach(job, Map.of("tea", 1.0, "jam", 1.0));
             String savepoint = job.stopWithSavepoint(dir, false);
-            admin.incrementalAlterConfigs(Map.of(
-                            new ConfigResource(ConfigResource.Type.TOPIC, topic.name),
-                            Stream.of(
-                                            "cleanup.policy=compact",
-                                            "delete.retention.ms=1",
-                                            "segment.ms=1",
-                                            "min.cleanable.dirty.ratio=0")
-                                    .map(setting -> setting.split("=", 2))
-                                    .map(setting -> new AlterConfigOp(
-                                            new ConfigEntry(setting[0], setting[1]), AlterConfigOp.OpType.SET))
-                                    .toList()))
-                    .all()
-                    .get();
+            compact("delete.retention.ms=1");
             producer.send(row(1, null)).get();
             LiveJob.eventually().until(() -> producer.send(row(2, "jam")).get() != null && firstOffset() > 2);
 
@@ -170,6 +158,51 @@ class ReplacedLogsTest extends OnABackfill {
             assertThat(job.start(fromAnOldExport, 1, job.stopWithSavepoint(dir, false))
                             .refusal())
                     .contains("added lacks events: compaction");
+        }
+    }
+
+    @Test
+    void aDeleteThatCompactionReplacedByATombstoneWithoutTheIdentityIsAGap() throws Exception {
+        Declarations declarations = changeLog("");
+        try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 1, null);
+                KafkaProducer<String, byte[]> producer = Topic.producer(Map.of())) {
+            Function<byte[], ProducerRecord<String, byte[]>> ofTea =
+                    value -> new ProducerRecord<>(topic.name, 0, "{\"other\": 1}", value);
+            producer.send(ofTea.apply(row(1, "tea").value())).get();
+            reach(job, Map.of("tea", 1.0));
+            String savepoint = job.stopWithSavepoint(dir, false);
+
+            compact("delete.retention.ms=86400000");
+            producer.send(ofTea.apply("{\"op\": \"d\", \"before\": {\"id\": 1}}".getBytes(UTF_8)))
+                    .get();
+            long deleted = producer.send(ofTea.apply(null)).get().timestamp();
+            LiveJob.eventually()
+                    .until(() -> producer.send(row(2, "jam")).get().timestamp() > deleted + 2000 && firstOffset() == 2);
+
+            reach(job.start(declarations, 1, savepoint), Map.of("tea", 1.0, "jam", 1.0));
+            assertThat(health(job, "k").gaps()).extracting(Gap::cause).containsExactly(Gap.Cause.COMPACTED);
+
+            job.consent = BACKFILL;
+            reach(job.start(declarations, 1, job.stopWithSavepoint(dir, false)), Map.of("jam", 1.0));
+            assertThat(health(job, "k").gaps()).isEmpty();
+        }
+    }
+
+    private void compact(String retention) throws Exception {
+        try (Admin admin = Admin.create(Topic.client())) {
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, topic.name),
+                            Stream.of(
+                                            "cleanup.policy=compact",
+                                            retention,
+                                            "segment.ms=1",
+                                            "min.cleanable.dirty.ratio=0")
+                                    .map(setting -> setting.split("=", 2))
+                                    .map(setting -> new AlterConfigOp(
+                                            new ConfigEntry(setting[0], setting[1]), AlterConfigOp.OpType.SET))
+                                    .toList()))
+                    .all()
+                    .get();
         }
     }
 

@@ -27,6 +27,12 @@ final class SetClock {
         }
     }
 
+    /** Checkpoints until asOf has passed this moment. */
+    void awaitAsOf(LiveJob job) {
+        long now = now();
+        LiveJob.eventually().until(() -> job.checkpoint() != null && job.asOf() > now);
+    }
+
     private static long at(long systemTime) {
         return systemTime + SHIFTS.floorEntry(systemTime).getValue();
     }

@@ -73,8 +73,10 @@ final class View {
     }
 
     /** A copy that takes over what another has of the rows of a ranking that lingers, where one of some further views has the same. */
-    View allowingLingering(View actual, List<View> longer) { View allowed = new View();
- sets.forEach((key, rows) -> allowed.sets.put(key, new TreeMap<>(rows))); allowed.hashes.putAll(hashes);
+    View allowingLingering(View actual, List<View> longer) {
+        View allowed = new View();
+        sets.forEach((key, rows) -> allowed.sets.put(key, new TreeMap<>(rows)));
+        allowed.hashes.putAll(hashes);
         Stream.concat(Stream.of(this), longer.stream())
                 .flatMap(view -> view.sets.entrySet().stream())
                 .filter(set -> set.getKey().contains("|lingering"))
@@ -85,7 +87,10 @@ final class View {
                     if (longer.stream()
                             .anyMatch(view ->
                                     Objects.equals(view.scores(row.get(0)).get(row.get(1)), score))) {
-                        set(allowed.sets, row.get(0), row.get(1), score); } }); return allowed;
+                        set(allowed.sets, row.get(0), row.get(1), score);
+                    }
+                });
+        return allowed;
     }
 
     Set<String> keys() {

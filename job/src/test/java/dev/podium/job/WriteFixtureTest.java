@@ -1,69 +1,75 @@
 package dev.podium.job;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.core.Json;
-import dev.podium.core.declaration.Declarations;
-import dev.podium.job.plan.Consent;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Writes the savepoint and the Redis dump of a format version that is about to be released, beside its podium.yaml:
- * {@code -Dtest=WriteFixtureTest -Dpodium.fixture=format-N}. With a before.yaml there, the job starts on that, and is
- * stopped while it backfills. If the name ends in -gap, Kafka deletes a record that the job has not read.
+ * {@code -Dtest=WriteFixtureTest -Dpodium.fixture=format-N}. Periods close on the way, and the job stops while a product moves.
  */
 @EnabledIfSystemProperty(named = "podium.fixture", matches = ".+")
 class WriteFixtureTest {
-    @Test
-    void theSavepointIsOneFileAndCoversEveryEvent(@TempDir Path scratch) throws Exception {
-        Fixture fixture = new Fixture(System.getProperty("podium.fixture"));
-        List<PurchaseEvent> events =
-                events(fixture.declarations().tables().get(0).schema().hasIdentity());
-        Files.write(
-                fixture.file("events.jsonl"), events.stream().map(Json::write).toList());
-        boolean backfills = Files.exists(fixture.file("before.yaml"));
+    private static final int STEPS = 5;
 
+    private final Fixture fixture = new Fixture(System.getProperty("podium.fixture"));
+    private final SetClock wall = new SetClock(Shop.START);
+    private final List<PurchaseEvent> sent = new ArrayList<>();
+
+    @Test
+    void theSavepointIsOneFileAndHasHalfAMove(@TempDir Path scratch) throws Exception {
         Servers.commands().flushall();
-        try (Topic topic = fixture.topic(events);
-                LiveJob job = fixture.job()) {
+        try (Topic topic = fixture.topic(List.of());
+                Topic products = new Topic(fixture.name() + ".products");
+                LiveJob job = fixture.job(wall.clock)) {
             job.name = "podium";
             job.settings.setString("execution.checkpointing.data-inline-threshold", "1mb");
-            Declarations first = backfills ? Declarations.read(fixture.file("before.yaml")) : fixture.declarations();
-            job.start(first, 2, null);
-            awaitQuiet(job, events);
+            job.start(fixture.declarations(), 2, null);
             Fixture.hideAndErase(job);
-            LiveJob.awaitRedis(Fixture.recount(first, events));
-            job.checkpoint();
-            awaitQuiet(job, events);
-            String savepoint = job.stopWithSavepoint(scratch, false);
-            if (backfills) {
-                job.consent = new Consent(false, true, false);
-                savepoint = job.start(fixture.declarations(), 2, savepoint).stopAtOnce(scratch, false);
-                assertThat(LiveJob.stateText(savepoint)).contains("\"backfill\":{");
+            List<PurchaseEvent> events = events();
+            for (int step = 1; step <= STEPS; step++) {
+                wall.set(Shop.START
+                        + 6L * step * Shop.DAY
+                        + Duration.ofMinutes(125).toMillis());
+                send(events.subList((step - 1) * events.size() / STEPS, step * events.size() / STEPS), topic, products);
+                wall.awaitAsOf(job);
             }
+            send(wide(), topic, products);
+            wall.awaitAsOf(job);
+            View wanted = fixture.recount(sent, wall.now());
+            LiveJob.awaitRedis(wanted);
+            LiveJob.eventually()
+                    .untilAsserted(
+                            () -> Promises.checkLastRecords(Feeds.read(job), fixture.declarations(), wanted, false));
+            wall.awaitAsOf(job);
 
-            if (fixture.name().endsWith("-gap")) {
-                topic.sendInOrder(events.subList(0, 1));
-                topic.deleteBefore(events.size() + 1);
-                job.start(first, 2, savepoint);
-                LiveJob.eventually()
-                        .until(() -> job.checkpoint() != null
-                                && !job.progress().orElseThrow().missing().isEmpty());
-                awaitQuiet(job, events);
-                savepoint = job.stopWithSavepoint(scratch, false);
-            }
+            CompletableFuture<Void> release =
+                    job.holdAMessage(() -> send(List.of(product("after", 2)), topic, products));
+            CompletableFuture<String> stopped = job.beginStop(scratch, false);
+            job.awaitCheckpointBegun();
+            release.complete(null);
+            Path folder = Path.of(URI.create(stopped.get()));
 
-            Path folder = Path.of(URI.create(savepoint));
+            assertThat(LiveJob.redis().keys()).contains(Shop.key("by_aisle", "before"), Shop.key("by_aisle", "after"));
             assertThat(folder.toFile().list()).containsExactly("_metadata");
+            Files.write(
+                    fixture.file("events.jsonl"), sent.stream().map(Json::write).toList());
             Files.copy(
                     folder.resolve("_metadata"),
                     Files.createDirectories(fixture.file("savepoint")).resolve("_metadata"),
@@ -76,31 +82,42 @@ class WriteFixtureTest {
         }
     }
 
-    private static List<PurchaseEvent> events(boolean changes) {
-        Random random = new Random(7);
-        List<PurchaseEvent> purchases = Shop.purchases(random, 60);
-        List<PurchaseEvent> events =
-                new ArrayList<>(Shop.withLines(random, changes ? Shop.withChanges(random, purchases) : purchases));
-        events.replaceAll(Ordeal::withSecrets);
-        // One entity with several blocks of rows, pages of its agenda and nodes of its tree, and identities that end in
-        // no digit.
-        long time = Recount.latestTime(events) - Shop.DAY;
-        for (int i = 0; i < 300; i++) {
-            events.add(PurchaseEvent.of("wide", "w" + i % 100, time + i)
-                    .with("id", "w" + i + (i % 10 == 0 ? "x" : ""))
-                    .with("version", 1)
-                    .with("price", i));
+    private void send(List<PurchaseEvent> events, Topic topic, Topic products) throws Exception {
+        for (PurchaseEvent given : events) {
+            PurchaseEvent event = given.with("reached", wall.now());
+            sent.add(event);
+            (event.isProduct() ? products : topic).sendAt(event.reached(), event);
         }
-        return events;
     }
 
-    private static void awaitQuiet(LiveJob job, List<PurchaseEvent> events) {
-        LiveJob.eventually()
-                .until(() -> job.checkpoint() != null
-                        && job.asOf() == Recount.latestTime(events)
-                        && job.progress()
-                                .filter(progress ->
-                                        progress.counts().read() == events.size() && progress.erasure() == null)
-                                .isPresent());
+    private static List<PurchaseEvent> events() {
+        Random random = new Random(7);
+        return Shop.withProducts(
+                random,
+                Shop.withLines(random, Shop.withChanges(random, Shop.purchases(random, 150))).stream()
+                        .map(Ordeal::withSecrets)
+                        .map(Shop::withToll)
+                        .toList());
+    }
+
+    /** A product with more rows than a move takes at once. Some identities end in no digit. */
+    private List<PurchaseEvent> wide() {
+        return Stream.concat(
+                        Stream.of(product("before", 1)),
+                        IntStream.range(0, 20)
+                                .mapToObj(order -> PurchaseEvent.of("wide", "wide", wall.now() - Shop.DAY)
+                                        .with("id", "w" + order + (order % 2 == 0 ? "x" : ""))
+                                        .with("version", 1)
+                                        .with("price", order)
+                                        .with(
+                                                "lines",
+                                                IntStream.range(0, 150)
+                                                        .mapToObj(line -> order + "-" + line + "=1")
+                                                        .collect(joining(";")))))
+                .toList();
+    }
+
+    private static PurchaseEvent product(String aisle, int version) {
+        return new PurchaseEvent("INSERT", Map.of("product", "wide", "aisle", aisle)).with("version", version);
     }
 }

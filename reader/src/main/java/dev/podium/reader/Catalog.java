@@ -1,13 +1,19 @@
 package dev.podium.reader;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Catalog {
     private static final long KEEP_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** A master that does not answer fails the reads of its own rows, and must not hold up the others. */
+    private static final long RECEIPT_MILLIS = 500;
 
     private final Redis redis;
     private volatile @Nullable Copy copy;
@@ -51,17 +60,23 @@ final class Catalog {
     private <T> CompletionStage<T> read(
             KeySelection selection, Listing listing, Function<Listing, CompletionStage<T>> read) {
         Period period = listing.period();
-        if (period == null || !period.isFinal()) {
-            return read.apply(listing);
-        }
-        return read.apply(listing)
-                .thenCompose(answer -> redis.call(commands -> commands.hget(
-                                        Keys.PROGRESS, listing.entry().run())
-                                .thenApply(listing::staysFinal))
-                        .thenCompose(stays -> stays
-                                ? completedFuture(answer)
-                                : findFresh(selection.id())
-                                        .thenCompose(later -> read(selection, later.in(period.name()), read))));
+        return period == null || !period.isFinal()
+                ? read.apply(listing)
+                : read.apply(listing)
+                        .thenCompose(answer -> staysFinal(listing)
+                                .thenCompose(stays -> stays
+                                        ? completedFuture(answer)
+                                        : findFresh(selection.id())
+                                                .thenCompose(later -> read(selection, later.in(period.name()), read))));
+    }
+
+    /** False if its period is final, and by the present report of its run no longer. */
+    CompletableFuture<Boolean> staysFinal(Listing listing) {
+        Period period = listing.period();
+        return period == null || !period.isFinal()
+                ? completedFuture(true)
+                : redis.call(commands ->
+                        commands.hget(Keys.PROGRESS, listing.entry().run()).thenApply(listing::staysFinal));
     }
 
     CompletableFuture<Listings> fresh() {
@@ -83,9 +98,26 @@ final class Catalog {
                     redis.call(commands -> Futures.each(List.of(Keys.FORMER_CATALOG, Keys.CATALOG), commands::hgetall)
                             .thenCombine(
                                     commands.hgetall(Keys.PROGRESS),
-                                    (catalogs, progress) -> Listings.parse(catalogs, progress, readAt))));
+                                    (catalogs, progress) -> Listings.parse(catalogs, progress, readAt))
+                            .thenCompose(listings -> heldToReceipts(listings, commands, readAt))));
             copy = current;
         }
         return current.listings;
+    }
+
+    private static CompletionStage<Listings> heldToReceipts(
+            Listings listings, RedisClusterAsyncCommands<String, String> commands, long readAt) {
+        Map<String, Progress> held = new ConcurrentHashMap<>(listings.runs());
+        return Futures.each(
+                        listings.runs().entrySet(),
+                        run -> Futures.each(
+                                        run.getValue().masters(),
+                                        tag -> commands.hget(Keys.lease(run.getKey(), tag), Progress.RECEIPT)
+                                                .thenApply(receipt -> requireNonNullElse(receipt, "")))
+                                .thenAccept(receipts ->
+                                        held.put(run.getKey(), run.getValue().heldTo(receipts)))
+                                .exceptionally(down -> null))
+                .completeOnTimeout(List.of(), RECEIPT_MILLIS, TimeUnit.MILLISECONDS)
+                .thenApply(done -> listings.with(held, readAt));
     }
 }

@@ -45,6 +45,25 @@ record Listings(Map<AggregationId, Listing> readable, Map<String, String> unread
         return new Listings(readable, unreadable);
     }
 
+    /** The progress of each run that has one. */
+    Map<String, Progress> runs() {
+        Map<String, Progress> runs = new HashMap<>();
+        for (Listing listing : readable.values()) {
+            Progress progress = listing.progress();
+            if (progress != null) {
+                runs.put(listing.entry().run(), progress);
+            }
+        }
+        return runs;
+    }
+
+    Listings with(Map<String, Progress> runs, long readAt) {
+        Map<AggregationId, Listing> others = new LinkedHashMap<>();
+        readable.forEach((id, listing) -> others.put(
+                id, Listing.of(listing.entry(), runs.get(listing.entry().run()), readAt)));
+        return new Listings(others, unreadable);
+    }
+
     /** The server's name is for a message. */
     Listing require(AggregationId id, String server) {
         Listing listing = readable.get(id);

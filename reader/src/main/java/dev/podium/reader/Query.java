@@ -59,7 +59,13 @@ final class Query {
                         done = done.thenCompose(earlier -> read(step, batch, claim));
                     }
                     Answer all = new CombinedAnswer(listings);
-                    return done.thenApply(last -> new QueryResult(included(), periods, all.asOf(), all.problems()));
+                    return done.thenCompose(last -> Futures.each(listings, catalog::staysFinal))
+                            .thenCompose(stay -> stay.contains(false)
+                                    // Redis has lost data since the listings were taken.
+                                    ? catalog.fresh()
+                                            .thenCompose(later -> new Query(redis, catalog, memory, steps).run(claim))
+                                    : completedFuture(
+                                            new QueryResult(included(), periods, all.asOf(), all.problems())));
                 });
     }
 

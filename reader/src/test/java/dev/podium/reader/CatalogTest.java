@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.podium.core.Json;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import dev.podium.local.Ports;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -91,6 +92,25 @@ class CatalogTest extends OnEachTopology {
 
         await().untilAsserted(() -> assertThat(values(items.top(1).rows())).containsExactly("new"));
         assertThat(items.top(1).asOf()).isNull();
+    }
+
+    @Test
+    void aMasterWithoutTheLastReportsReceiptHasLostRows() {
+        Progress progress = Progress.parse(redis.commands().hget(Keys.PROGRESS, SeededRedis.RUN));
+        redis.commands().hset(Keys.PROGRESS, SeededRedis.RUN, Json.write(progress.on(List.of(0, 1))));
+        redis.commands().hset(Keys.lease(SeededRedis.RUN, 0), Progress.RECEIPT, Long.toString(progress.writtenAt()));
+        for (long age : new long[] {0, 1}) {
+            redis.commands()
+                    .hset(Keys.lease(SeededRedis.RUN, 1), Progress.RECEIPT, Long.toString(progress.writtenAt() - age));
+            podium.declared();
+
+            Page page = ranking("trending").top(1);
+
+            assertThat(page.asOf()).isEqualTo(age == 0 ? SeededRedis.AS_OF : null);
+            assertThat(page.problems())
+                    .extracting(Problem::kind)
+                    .isEqualTo(age == 0 ? List.of() : List.of(Problem.Kind.FILLING));
+        }
     }
 
     @Test

@@ -101,7 +101,8 @@ public final class SeededRedis implements AutoCloseable {
                         Map.of(),
                         Map.of(),
                         new Progress.Pace(millis == null, 0L, false),
-                        null)));
+                        null,
+                        List.of())));
     }
 
     /** Lists a ranking as scored otherwise, in the catalog of the latest format. */
@@ -151,7 +152,8 @@ public final class SeededRedis implements AutoCloseable {
                         old.missing(),
                         old.uncounted(),
                         old.pace(),
-                        null)));
+                        null,
+                        List.of())));
     }
 
     /** Adds to the run's report a gap of one ranking or rollup. */

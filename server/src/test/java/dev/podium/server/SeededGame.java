@@ -78,7 +78,7 @@ final class SeededGame {
                                 Keys.CATALOG,
                                 Keys.field(one.id()),
                                 Json.write(entry(one.id().name()))));
-        Routing seen = new Routing(FIRST_EVENT.toEpochMilli(), NOW.toEpochMilli(), 0, 0, 0, Map.of(), null);
+        Routing seen = new Routing(FIRST_EVENT.toEpochMilli(), NOW.toEpochMilli(), 0, 0, 0, Map.of(), null, List.of());
         redis.commands()
                 .hset(
                         Keys.PROGRESS,
@@ -99,7 +99,13 @@ final class SeededGame {
                                 Map.of(),
                                 Map.of(),
                                 new Progress.Pace(false, 0L, false),
-                                NOW.toEpochMilli())));
+                                NOW.toEpochMilli(),
+                                List.of())));
+    }
+
+    void beginResync() {
+        Progress last = Progress.parse(redis.commands().hget(Keys.PROGRESS, RUN));
+        redis.commands().hset(Keys.PROGRESS, RUN, Json.write(last.withdrawn(last.job(), last.writtenAt())));
     }
 
     static CatalogEntry entry(String name) {

@@ -137,7 +137,8 @@ class DiagnosisTest extends SinkFixture {
                 Map.of(),
                 Map.of(),
                 new Progress.Pace(false, 0L, clock.equals("files")),
-                null);
+                null,
+                List.of());
         Deployment.on(server, on -> on.hset(Keys.PROGRESS, "run1", Json.write(progress)));
     }
 

@@ -1,10 +1,13 @@
 package dev.podium.sink;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Progress;
 import dev.podium.local.RedisProcess;
 import dev.podium.sink.admin.RedisAdmin;
 import dev.podium.sink.catalog.ProgressBoard;
@@ -52,6 +55,21 @@ class LeaseTest extends OnBothDeployments {
         assertThat(lease.fence()).isEqualTo(before);
         node.call("CONFIG SET maxmemory 0");
         awaitNewFence(lease, before);
+    }
+
+    @Test
+    void asOfGoesWithAnyMastersRowsAfterTheRunHasEnded() throws Exception {
+        for (RedisProcess node : redis.nodes()) {
+            try (Lease lease = Lease.acquire(target(), List.of(TOP), subtask(0, 127, false), failures::add)) {
+                open(new ProgressBoard(target())).publish(progress(5, TOP), unwritten(lease.fence()));
+            }
+            RedisAdmin admin = open(RedisAdmin.connect(uri()));
+            assertThat(admin.progress("run1").map(Progress::asOf)).contains(5L);
+
+            Deployment.on(node, on -> on.flushall());
+
+            assertThat(admin.progress("run1").map(Progress::asOf)).isEmpty();
+        }
     }
 
     @Test

@@ -163,7 +163,12 @@ abstract class SinkFixture {
                 none,
                 none,
                 none,
-                null, null, null, null, null, null);
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     static Progress progress(long asOf, CatalogEntry... declared) {
@@ -185,7 +190,8 @@ abstract class SinkFixture {
                 Map.of(),
                 Map.of(),
                 new Progress.Pace(false, 0L, false),
-                null);
+                null,
+                List.of());
     }
 
     static Optional<Long> asOf(Deployment redis, String run) {

@@ -64,7 +64,10 @@ public final class RollupCommand implements Subcommand {
     @Option(names = "--group-by", paramLabel = "FIELD", split = ",", description = "A row for each value of a field.")
     private List<String> groupBy = new ArrayList<>();
 
-    @Option(names = "--interval", paramLabel = "LENGTH", description = "A row for each hour, day, week or month.")
+    @Option(
+            names = "--interval",
+            paramLabel = "LENGTH",
+            description = "A row for each second, minute, hour, day, week or month.")
     private @Nullable Interval interval;
 
     @Option(names = "--limit", paramLabel = "K", description = "At most this many rows; the totals stay whole.")

@@ -1,9 +1,9 @@
 package dev.podium.core.declaration;
-import dev.podium.core.window.Span;
 
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
 import dev.podium.core.window.Refresh;
+import dev.podium.core.window.Span;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
 import java.util.List;
@@ -36,7 +36,9 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     List<String> fields();
 
     /** The field whose values are the rows. Null if the rows are {@link #cells}. */
-    default @Nullable String dimension() { return null; }
+    default @Nullable String dimension() {
+        return null;
+    }
 
     /** Null unless each row is a cell: one of these buckets, with the values of the splits. */
     default @Nullable Buckets cells() {
@@ -44,9 +46,12 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     }
 
     /** From when on neither the bucket of a time nor any before it counts; {@link Span#NEVER} if that never comes. */
- default long passes(long time) { Window window = window(); return window == null ? Span.NEVER : window.passes(window.buckets().start(time)); }
+    default long passes(long time) {
+        Window window = window();
+        return window == null ? Span.NEVER : window.passes(window.buckets().start(time));
+    }
 
-/** Null unless it is one ranking for each bucket. */
+    /** Null unless it is one ranking for each bucket. */
     default @Nullable Periods periods() {
         return null;
     }
@@ -64,17 +69,25 @@ public sealed interface Aggregation permits RankingDeclaration, RollupDeclaratio
     }
 
     /** What an event must pass to count. */
-    default List<Ranges.Predicate> filters() { return List.of(); }
+    default List<Ranges.Predicate> filters() {
+        return List.of();
+    }
 
     /** Multiplies each amount. */
-    default BigDecimal weight() { return BigDecimal.ONE; }
+    default BigDecimal weight() {
+        return BigDecimal.ONE;
+    }
 
     /** The fields that a row carries. */
-    default List<String> properties() { return List.of(); }
+    default List<String> properties() {
+        return List.of();
+    }
 
     Standings standings();
 
-    default Refresh refresh() { return new Refresh.OnTime(); }
+    default Refresh refresh() {
+        return new Refresh.OnTime();
+    }
 
     /** By how much an event may be older than one before it, before it is late. */
     default long safetyLagMillis() {

@@ -1,34 +1,21 @@
 package dev.podium.core.declaration;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.podium.core.Limits;
 import dev.podium.core.Text;
-import dev.podium.core.window.Bound;
-import dev.podium.core.window.BucketFormat;
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
-import dev.podium.core.window.Grain;
 import dev.podium.core.window.Refresh;
-import dev.podium.core.window.Season;
-import dev.podium.core.window.Span;
-import dev.podium.core.window.StartsAt;
 import dev.podium.core.window.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Says in words what an aggregation counts, and when an event leaves it. */
 public final class Explanation {
-    
 
     private Explanation() {}
 
@@ -100,10 +87,7 @@ public final class Explanation {
         if (periods != null) {
             explain(periods, sentences);
         } else {
-            sentences.add(
-                    window == null
-                            ? "An event never leaves."
-                            : TimeWords.example(ranking, window));
+            sentences.add(window == null ? "An event never leaves." : TimeWords.example(ranking, window));
         }
         if (ranking.refresh() instanceof Refresh.Delayed delayed) {
             sentences.add("Redis shows the leaving " + Lengths.format(Duration.ofMillis(delayed.millis()))
@@ -135,8 +119,6 @@ public final class Explanation {
                     + " after its end: what reaches Kafka later changes nothing in it.");
         }
     }
-
-    
 
     private static void explain(Standings standings, Group group, List<String> sentences) {
         Duration halfLife = standings.halfLife();
@@ -227,8 +209,6 @@ public final class Explanation {
                                 .collect(joining(" or ")))
                 .collect(joining(" and "));
     }
-
-    
 
     static String listed(List<String> names) {
         int last = names.size() - 1;

@@ -1,9 +1,7 @@
 package dev.podium.core.declaration;
 
 import dev.podium.core.window.Closing;
-import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
-import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -63,25 +61,15 @@ public record LookedUp(Feed consumer, Lookup lookup) implements Aggregation {
                 .toList();
     }
 
-    
-
     @Override
     public @Nullable Closing closing() {
         return consumer.aggregation().closing();
     }
 
-    
-
-    
-
-    
-
     @Override
     public Standings standings() {
         return Standings.PLAIN;
     }
-
-    
 
     @Override
     public boolean feeder() {

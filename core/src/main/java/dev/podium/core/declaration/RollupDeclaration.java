@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
-import dev.podium.core.window.Refresh;
 import dev.podium.core.window.Window;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,23 +47,13 @@ public record RollupDeclaration(
                 .toList();
     }
 
-    
-
     @Override
     public Buckets cells() {
         return buckets();
     }
 
-    
-
-    
-
-    
-
     @Override
     public Standings standings() {
         return EVERY_CELL;
     }
-
-    
 }

@@ -1,29 +1,31 @@
 package dev.podium.core.declaration;
-import dev.podium.core.window.Window;
-import dev.podium.core.window.Grain;
-import dev.podium.core.window.Bound;
-import java.time.Instant;
-import java.util.Locale;
-import dev.podium.core.window.StartsAt;
-import java.time.format.DateTimeFormatter;
-import dev.podium.core.window.Span;
-import dev.podium.core.window.BucketFormat;
-import dev.podium.core.window.Season;
-import dev.podium.core.window.Buckets;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.time.LocalDateTime;
-import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.podium.core.window.Bound;
+import dev.podium.core.window.BucketFormat;
+import dev.podium.core.window.Buckets;
+import dev.podium.core.window.Grain;
+import dev.podium.core.window.Season;
+import dev.podium.core.window.Span;
+import dev.podium.core.window.StartsAt;
+import dev.podium.core.window.Window;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
 
 /** Says windows, periods and calendars in words. */
 final class TimeWords {
-private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
     private static final LocalDateTime EXAMPLE = LocalDateTime.of(2025, 6, 1, 12, 0);
 
-private TimeWords() {}
+    private TimeWords() {}
 
-static String season(Season season) {
+    static String season(Season season) {
         return season.name() + " from " + Instant.ofEpochMilli(season.from()) + " to "
                 + Instant.ofEpochMilli(season.to());
     }
@@ -40,7 +42,7 @@ static String season(Season season) {
                         : ", from " + buckets.startsAt().format(buckets.grain()));
     }
 
-static String extent(Window window) {
+    static String extent(Window window) {
         Buckets buckets = window.buckets();
         String conditions = window.conditions().stream()
                 .map(condition -> condition.comparison().words() + " "
@@ -93,7 +95,8 @@ static String extent(Window window) {
     }
 
     /** When an event enters and leaves. */
-static String example(RankingDeclaration ranking, Window window) { long time = exampleTime(ranking, window.buckets());
+    static String example(RankingDeclaration ranking, Window window) {
+        long time = exampleTime(ranking, window.buckets());
         Buckets buckets = window.buckets();
         long bucket = buckets.start(time);
         String spans = window.spans(bucket).stream()

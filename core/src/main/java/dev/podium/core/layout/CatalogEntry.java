@@ -1,9 +1,4 @@
 package dev.podium.core.layout;
-import java.util.Map;
-import java.util.TreeMap;
-import dev.podium.core.declaration.Feed;
-import dev.podium.core.declaration.Table;
-import dev.podium.core.declaration.Lookup;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,10 +7,13 @@ import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Explanation;
+import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Periods;
 import dev.podium.core.declaration.RankingDeclaration;
 import dev.podium.core.declaration.RollupDeclaration;
+import dev.podium.core.declaration.Table;
 import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
 import dev.podium.core.window.Grain;
@@ -24,6 +22,8 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,20 +59,21 @@ public record CatalogEntry(
         @Nullable Long since,
         Coverage coverage,
         Scoring scoring,
-        @Nullable PeriodTerms periods, Map<String, List<Column>> lookedUp) {
+        @Nullable PeriodTerms periods,
+        Map<String, List<Column>> lookedUp) {
     private static final int NEWEST_FORMAT = 3;
 
     public CatalogEntry {
         // Release 1 wrote neither.
         coverage = requireNonNullElse(coverage, Coverage.WHOLE_TOPIC);
         scoring = requireNonNullElse(scoring, Scoring.PLAIN);
-// Nor did release 2 write this.
-lookedUp = requireNonNullElse(lookedUp, Map.of());
+        // Nor did release 2 write this.
+        lookedUp = requireNonNullElse(lookedUp, Map.of());
     }
 
     public record Column(String database, String table, String field) {}
 
-/** How a rollup cuts and keeps time. A null retention means for ever. */
+    /** How a rollup cuts and keeps time. A null retention means for ever. */
     public record RollupTerms(
             Grain grain,
             String timezone,
@@ -147,22 +148,30 @@ lookedUp = requireNonNullElse(lookedUp, Map.of());
                 since,
                 Coverage.WHOLE_TOPIC,
                 scoring,
-                periods == null ? null : PeriodTerms.of(periods, wallClock, closes), lookedUp(declarations, aggregation)); }
-
-/** A group that adds {@code into} it may look up what stands in the place of one of its names. */
-private static Map<String, List<Column>> lookedUp(Declarations declarations, Aggregation aggregation) {
-  Map<String, List<Column>> columns = new TreeMap<>();
-  for (Feed feed : declarations.feeds(aggregation.id())) {
-    Lookup lookup = feed.table().lookup(feed.aggregation());
-    if (lookup != null) { Table other = declarations.tables().stream().filter(table -> table.fullName().equals(lookup.table())).findFirst().orElseThrow();
-      for (String field : lookup.fields(feed.aggregation())) {
-        int place = feed.aggregation().nameFields().indexOf(field);
-        columns.computeIfAbsent(place < 0 ? field : aggregation.nameFields().get(place), first -> new ArrayList<>()).add(new Column(other.database(), other.name(), lookup.column(field)));
-      }
+                periods == null ? null : PeriodTerms.of(periods, wallClock, closes),
+                lookedUp(declarations, aggregation));
     }
-  }
-  return columns;
-}
+
+    /** A group that adds {@code into} it may look up what stands in the place of one of its names. */
+    private static Map<String, List<Column>> lookedUp(Declarations declarations, Aggregation aggregation) {
+        Map<String, List<Column>> columns = new TreeMap<>();
+        for (Feed feed : declarations.feeds(aggregation.id())) {
+            Lookup lookup = feed.table().lookup(feed.aggregation());
+            if (lookup != null) {
+                Table other = declarations.tables().stream()
+                        .filter(table -> table.fullName().equals(lookup.table()))
+                        .findFirst()
+                        .orElseThrow();
+                for (String field : lookup.fields(feed.aggregation())) {
+                    int place = feed.aggregation().nameFields().indexOf(field);
+                    columns.computeIfAbsent(
+                                    place < 0 ? field : aggregation.nameFields().get(place), first -> new ArrayList<>())
+                            .add(new Column(other.database(), other.name(), lookup.column(field)));
+                }
+            }
+        }
+        return columns;
+    }
 
     /** Throws {@link NewerFormatException} if a later release wrote it in a format that this one cannot read. */
     public static CatalogEntry parse(String json) {
@@ -211,7 +220,9 @@ private static Map<String, List<Column>> lookedUp(Declarations declarations, Agg
                 rollup,
                 since,
                 otherCoverage,
-                scoring, periods, lookedUp);
+                scoring,
+                periods,
+                lookedUp);
     }
 
     public boolean global() {

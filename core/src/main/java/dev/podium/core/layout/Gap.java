@@ -42,7 +42,9 @@ public record Gap(
         /** Changes of a table that is looked up are missing. They bear on events of every time from its start on. */
         LOOKED_UP,
         /** Records were lost after these times had closed, so only a rollup's adjustments may lack them. */
-        ADJUSTMENTS
+        ADJUSTMENTS,
+        /** A change log began with rows that were older than their first records, and these times had closed by then. */
+        UNSEEN
     }
 
     public Gap {
@@ -119,6 +121,9 @@ public record Gap(
             case ADJUSTMENTS ->
                 whose + " lost records after the times " + when
                         + " had closed, so adjustments may be missing. The final totals are whole.";
+            case UNSEEN ->
+                whose + " has rows that were first seen after the times " + when
+                        + " had closed, as happens with a snapshot. Declare an export of them as its history, and backfill.";
             case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param erasure null unless one is under way
  * @param missing by an aggregation's field in the catalog, the gaps that have opened since its first count
  * @param closedThrough what closes by then is final, unless it has a gap; null if nothing is
+ * @param masters on a Cluster, the number in the lease's key on each master. Each has been given this report's {@link #RECEIPT}
  * @param uncounted by the same field, a sentence on the events that have lately been rejected or skipped
  */
 public record Progress(
@@ -44,7 +45,11 @@ public record Progress(
         @JsonAlias("gaps") Map<String, List<Gap>> missing,
         Map<String, String> uncounted,
         Pace pace,
-        @Nullable Long closedThrough) {
+        @Nullable Long closedThrough,
+        List<Integer> masters) {
+    /** The field of a lease that has the {@code writtenAt} of the last report. It follows the rows, so a master that has lost any of those has lost it too. */
+    public static final String RECEIPT = "reported";
+
     private static final long ASSUMED_INTERVAL_MILLIS = 30_000;
     private static final long USUAL_CHECKPOINT_WAIT_MILLIS = 20_000;
     private static final long GRACE_MILLIS = 15_000;
@@ -80,6 +85,7 @@ public record Progress(
         warnings = requireNonNullElse(warnings, List.of());
         missing = requireNonNullElse(missing, Map.of());
         uncounted = requireNonNullElse(uncounted, Map.of());
+        masters = requireNonNullElse(masters, List.of());
         pace = requireNonNullElse(
                 pace,
                 new Pace(
@@ -94,6 +100,78 @@ public record Progress(
     public static Progress parse(String json) {
         NewerFormatException.check(Keys.PROGRESS, json, Keys.FORMAT);
         return Json.read(json, Progress.class);
+    }
+
+    /** That of a run which has yet to report. */
+    public static Progress none(String job) {
+        return new Progress(
+                Keys.FORMAT,
+                job,
+                "unknown",
+                null,
+                0,
+                null,
+                Counts.NONE,
+                List.of(),
+                null,
+                List.of(),
+                null,
+                null,
+                Map.of(),
+                Map.of(),
+                Pace.RESYNCING,
+                null,
+                List.of());
+    }
+
+    /** The same without all that vouches for the rows. */
+    public Progress withdrawn(String byJob, long at) {
+        return new Progress(
+                Keys.FORMAT,
+                byJob,
+                clock,
+                null,
+                at,
+                null,
+                counts,
+                aggregations,
+                null,
+                warnings,
+                backfill,
+                erasure,
+                missing,
+                uncounted,
+                Pace.RESYNCING,
+                null,
+                List.of());
+    }
+
+    public Progress on(List<Integer> tags) {
+        return new Progress(
+                format,
+                job,
+                clock,
+                asOf,
+                writtenAt,
+                lag,
+                counts,
+                aggregations,
+                intervalMillis,
+                warnings,
+                backfill,
+                erasure,
+                missing,
+                uncounted,
+                pace,
+                closedThrough,
+                tags);
+    }
+
+    /** Itself, or withdrawn if a master has lost what it speaks of. The receipts must have been read after it, and an empty one is missing. */
+    public Progress heldTo(List<String> receipts) {
+        return receipts.stream().allMatch(receipt -> !receipt.isEmpty() && Long.parseLong(receipt) >= writtenAt)
+                ? this
+                : withdrawn(job, writtenAt);
     }
 
     /** Null also for an aggregation that the run's declarations no longer have. */

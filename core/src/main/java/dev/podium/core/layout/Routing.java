@@ -1,5 +1,7 @@
 package dev.podium.core.layout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.podium.core.Text;
 import dev.podium.core.declaration.AggregationId;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param found how often a lookup had a row for some events
  * @param missed how often it had none
  * @param lacking by a looked-up field, how often the row that was found had no value for it
+ * @param unseen the closed times that lack a row which was first seen later. For a looked-up row that is all of them
  * @param tried an identity for which it had none, if one is known
  */
 public record Routing(
@@ -26,15 +29,20 @@ public record Routing(
         long found,
         long missed,
         Map<String, Long> lacking,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String tried) {
-    public static final Routing NONE = new Routing(Long.MAX_VALUE, Long.MIN_VALUE, 0, 0, 0, Map.of(), null);
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String tried,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Gap> unseen) {
+    public static final Routing NONE = new Routing(Long.MAX_VALUE, Long.MIN_VALUE, 0, 0, 0, Map.of(), null, List.of());
+
+    public Routing {
+        unseen = requireNonNullElse(unseen, List.of());
+    }
 
     public static Routing ofLookups(long found, long missed, Map<String, Long> lacking, @Nullable String tried) {
-        return new Routing(NONE.earliest, NONE.latest, 0, found, missed, lacking, tried);
+        return new Routing(NONE.earliest, NONE.latest, 0, found, missed, lacking, tried, List.of());
     }
 
     public Routing withoutValues() {
-        return new Routing(earliest, latest, late, found, missed, lacking, null);
+        return new Routing(earliest, latest, late, found, missed, lacking, null, unseen);
     }
 
     /** The fields that none of the rows had which were found since an earlier count. */
@@ -72,6 +80,7 @@ public record Routing(
                 found + other.found,
                 missed + other.missed,
                 both,
-                found + other.found > 0 ? null : tried == null ? other.tried : tried);
+                found + other.found > 0 ? null : tried == null ? other.tried : tried,
+                Gap.merged(unseen, other.unseen));
     }
 }

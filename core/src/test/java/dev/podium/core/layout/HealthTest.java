@@ -137,7 +137,8 @@ class HealthTest {
                 Map.of(FIELD, gaps),
                 Map.of(),
                 pace,
-                null)));
+                null,
+                List.of())));
     }
 
     private static String kinds(List<Flaw> flaws) {

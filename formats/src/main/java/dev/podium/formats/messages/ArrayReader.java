@@ -67,7 +67,7 @@ final class ArrayReader {
     void read(ScannedFields found, boolean replaces, @Nullable Object[] values, FirstFault faults) {
         ScannedFields.Shape shape = found.shape(slot);
         String text = shape instanceof ScannedFields.InText in ? in.text() : (String) found.values[slot];
-        if (text != null && FieldReader.isChangeLog(table) && DebeziumFormat.isLeftOut(text)) {
+        if (text != null && FieldReader.isChangeLog(table) && LeftOut.is(text)) {
             return;
         }
         if (shape instanceof ScannedFields.Listed listed && !listed.elements().isEmpty() && !isNothing(text)) {

@@ -1,12 +1,13 @@
 package dev.podium.formats.messages;
+
 import com.fasterxml.jackson.core.JsonParser;
-import java.util.List;
 import com.fasterxml.jackson.core.JsonToken;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.podium.core.declaration.Table;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.podium.core.declaration.Table;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the parts of one of Debezium's change events. */
 final class ChangeScanner {
@@ -30,11 +31,17 @@ final class ChangeScanner {
         long position;
 
         /** Its source table, if changes of several topics come together, as in a file. */
-        @Nullable String table;
+        @Nullable
+        String table;
 
-        @Nullable ScannedFields source;
-        @Nullable ScannedFields before;
-        @Nullable ScannedFields after;
+        @Nullable
+        ScannedFields source;
+
+        @Nullable
+        ScannedFields before;
+
+        @Nullable
+        ScannedFields after;
     }
 
     ChangeScanner(FieldScanner scanner, List<Table> tables, DeclarationWarnings advice) {

@@ -189,7 +189,7 @@ public final class ConnectJson {
     /** What is no decimal stays text, and so is rejected only where an amount is needed. */
     private static Object decimal(String base64, String scale) {
         try {
-            return DebeziumFormat.isLeftOut(base64)
+            return LeftOut.is(base64)
                     ? base64
                     : new BigDecimal(new BigInteger(Base64.getDecoder().decode(base64)), Integer.parseInt(scale));
         } catch (IllegalArgumentException other) {

@@ -1,20 +1,15 @@
 package dev.podium.formats.messages;
-import dev.podium.formats.messages.ChangeScanner.Change;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.InputCoercionException;
-import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.podium.core.Text;
 import dev.podium.events.Event;
 import dev.podium.events.LogPlace;
 import dev.podium.events.RejectedEvent;
+import dev.podium.formats.messages.ChangeScanner.Change;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -31,8 +26,6 @@ final class DebeziumFormat implements MessageFormat {
 
     private static final Set<String> WRITES = Set.of("c", "r", "u");
     private static final String MONGO_ID = "_id";
-    private static final String LEFT_OUT = "__debezium_unavailable_value";
-    private static final String LEFT_OUT_BYTES = Base64.getEncoder().encodeToString(LEFT_OUT.getBytes(UTF_8));
 
     private final FieldScanner scanner;
     private final List<EventBuilder> builders;
@@ -43,12 +36,11 @@ final class DebeziumFormat implements MessageFormat {
     /** Where a MongoDB record's key has its document's {@code _id}, as JSON; or -1 if no table goes by that. */
     private final int documentId;
 
-    
-
     /** With {@code plainRows}, an object that has no row under before or after is itself a row. */
     DebeziumFormat(FieldScanner scanner, List<EventBuilder> builders, boolean plainRows, DeclarationWarnings advice) {
         this.plainRows = plainRows;
-        this.changes = new ChangeScanner(scanner, builders.stream().map(EventBuilder::table).toList(), advice);
+        this.changes = new ChangeScanner(
+                scanner, builders.stream().map(EventBuilder::table).toList(), advice);
         this.scanner = scanner;
         this.builders = builders;
         this.keyColumns = scanner.keyOrder();
@@ -58,16 +50,9 @@ final class DebeziumFormat implements MessageFormat {
         this.documentId = documents ? scanner.slot("id") : -1;
     }
 
-    /** Whether a value stands for a large one that an update has not changed, and that the database's log leaves out. */
-    static boolean isLeftOut(Object value) {
-        return value.equals(LEFT_OUT)
-                || value.equals(LEFT_OUT_BYTES)
-                || (value instanceof byte[] bytes && Arrays.equals(bytes, LEFT_OUT.getBytes(UTF_8)));
-    }
-
     @Override
     public List<Event> read(JsonParser json) throws IOException, RejectedEvent {
-        
+
         ScannedFields plain = plainRows ? scanner.nothing() : null;
         Change change = changes.scan(json, plain);
         if (plain != null
@@ -96,7 +81,7 @@ final class DebeziumFormat implements MessageFormat {
     }
 
     /** A change that names its source table goes to the tables that are called after that. */
-private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
+    private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
         List<EventBuilder> named = change.table == null
                 ? List.of()
                 : builders.stream()
@@ -125,8 +110,6 @@ private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
                 .filter(Objects::nonNull)
                 .toList();
     }
-
-    
 
     private static List<Event> truncates(ScannedFields source, List<EventBuilder> tables) throws RejectedEvent {
         List<Event> events = new ArrayList<>(tables.size());
@@ -184,14 +167,14 @@ private List<EventBuilder> tablesOf(Change change) throws RejectedEvent {
                         insert.table()
                                         .slots()
                                         .get(Arrays.asList(insert.edge().values())
-                                                .indexOf(null)) + " is " + LEFT_OUT
+                                                .indexOf(null)) + " is " + LeftOut.TEXT
                                 + " in a new row (set the table's REPLICA IDENTITY to FULL)",
                         "the log leaves a large value out, and a row under a new key has none to keep");
             }
             if (left != null) {
                 events.add(left);
             }
-            events.add(insert);
+            events.add(left == null && !change.op.equals("c") ? insert.ofAnOlderRow() : insert);
         }
         return events;
     }

@@ -206,7 +206,8 @@ final class EventBuilder {
         if (faults.first() == null || table.tidying().skipsBadFields()) {
             required.check(edge, identified);
         }
-        return new Event(table, type, identity, rules.version(found, envelope), edge, faults.first(), LogPlace.UNKNOWN);
+        return new Event(
+                table, type, identity, rules.version(found, envelope), edge, faults.first(), LogPlace.UNKNOWN, false);
     }
 
     /** A deletion in Debezium's log. Where that has only the key, it fills the other columns with their defaults. */

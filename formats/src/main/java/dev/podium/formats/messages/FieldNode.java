@@ -123,17 +123,28 @@ final class FieldNode {
         for (KeyOrder.Key<FieldNode> key = keys.first(json); key != null; key = keys.after(key, json)) {
             json.nextToken();
             FieldScanner.value(json, key.meaning, found);
+            // The placeholder for an hstore maps the text to itself.
+            if (key.meaning == null && key.name.equals(LeftOut.TEXT)) {
+                explainGaps(LeftOut.SHAPE, found);
+            }
         }
     }
 
     /** An event that names an array replaces all of it, so an index past its end is cleared. */
     private void elements(JsonParser json, ScannedFields found) throws IOException {
         clear(indexed, found);
+        int matched = 0;
         for (int index = 0; json.nextToken() != JsonToken.END_ARRAY; index++) {
+            matched = LeftOut.follow(matched, json);
             if (index == 0) {
                 explainGaps(new ScannedFields.InArray(path), found);
             }
             FieldScanner.value(json, indexed.length == 0 ? null : children.get(Integer.toString(index)), found);
+        }
+        if (LeftOut.isArray(matched)) {
+            for (int wanted : indexed) {
+                found.set(wanted, null, LeftOut.SHAPE);
+            }
         }
     }
 

@@ -96,7 +96,7 @@ final class FieldReader {
 
     /** Whether a change log has left the value out, since it is large and has not changed. */
     boolean isLeftOut(Object value) {
-        return changeLog && DebeziumFormat.isLeftOut(value);
+        return changeLog && LeftOut.is(value);
     }
 
     /** The array in which its path ends up, or null. */

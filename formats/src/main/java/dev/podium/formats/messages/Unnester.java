@@ -39,19 +39,16 @@ final class Unnester {
         }
         List<ScannedFields> elements = new ArrayList<>();
         if (token == JsonToken.START_ARRAY) {
+            int matched = 0;
             while (json.nextToken() != JsonToken.END_ARRAY) {
+                matched = LeftOut.follow(matched, json);
                 if (elements.size() > Limits.ELEMENTS) {
                     json.skipChildren();
                 } else {
-                    if (elements.isEmpty()
-                            && json.currentToken().isScalarValue()
-                            && DebeziumFormat.isLeftOut(Values.textAt(json))) {
-                        // Debezium's placeholder for a whole array is an array of one.
-                        text = Values.textAt(json);
-                    }
                     elements.add(element.object(json));
                 }
             }
+            text = LeftOut.isArray(matched) ? LeftOut.TEXT : text;
         } else if (token == JsonToken.START_OBJECT || !text.isEmpty()) {
             elements.add(element.object(json));
         }

@@ -106,12 +106,41 @@ class ArraysTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'__debezium_unavailable_value'", "['__debezium_unavailable_value']"})
+    @ValueSource(
+            strings = {
+                "'__debezium_unavailable_value'",
+                "['__debezium_unavailable_value']",
+                "['b68a35a7-17ad-35b3-af2a-ae46edb4545a']",
+                "[95,95,100,101,98,101,122,105,117,109,95,117,110,97,118,97,105,108,97,98,108,101,95,118,97,108,117,101]"
+            })
     void anArrayThatTheLogLeavesOutIsKept(String leftOut) throws Exception {
         ParserFixture log = new ParserFixture("format: debezium, schema: {type: MULTI_EDGE}, groups: [" + BY_TAG + "]");
 
         assertThat(log.described("{'op': 'u', 'after': {'id': 1, 'user': 'u', 'tags': " + leftOut + "}}"))
                 .containsExactly("INSERT 1 vnull [user=u, tags[*] kept, tags[*].tags kept]");
+        assertThat(byField("tags.1").described("{'op': 'u', 'after': {'id': 1, 'tags': " + leftOut + "}}"))
+                .containsExactly("INSERT 1 vnull [tags.1 kept]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'%s': '%s'}", "'{\\'%s\\': \\'%s\\'}'"})
+    void anHstoreThatTheLogLeavesOutIsKept(String form) throws Exception {
+        String leftOut = form.replace("%s", "__debezium_unavailable_value");
+
+        assertThat(byField("attrs.colour").described("{'op': 'u', 'after': {'id': 1, 'attrs': " + leftOut + "}}"))
+                .containsExactly("INSERT 1 vnull [attrs.colour kept]");
+    }
+
+    @Test
+    void anArrayThatOnlyBeginsLikeThePlaceholderIsRead() throws Exception {
+        assertThat(byField("tags.1").described("{'op': 'u', 'after': {'id': 1, 'tags': [95, 95, 100]}}"))
+                .containsExactly("INSERT 1 vnull [tags.1=95]");
+    }
+
+    private static ParserFixture byField(String dimension) {
+        return new ParserFixture(
+                "format: debezium, schema: {type: MULTI_EDGE}, groups: [{aggregations: {topk: [{topk: k, entity: __GLOBAL__, dimension: "
+                        + dimension + "}]}}]");
     }
 
     @ParameterizedTest

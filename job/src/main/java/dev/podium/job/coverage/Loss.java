@@ -8,9 +8,9 @@ import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
+import dev.podium.core.layout.Routing;
 import dev.podium.core.window.Closing;
 import dev.podium.core.window.Span;
-import dev.podium.core.window.Window;
 import dev.podium.events.Edge;
 import dev.podium.events.HistoryCut;
 import dev.podium.events.RejectedEvent;
@@ -147,6 +147,19 @@ public record Loss(
                         rest);
     }
 
+    /** What an aggregation lacks of the rows that were first seen after a close. A looked-up row bears only on the times that have had events. */
+    public static List<Gap> unseen(Routing seen, Aggregation aggregation) {
+        return seen.unseen().stream()
+                .filter(gap -> seen.earliest() <= gap.since())
+                .map(gap -> new Gap(
+                        gap.cause(),
+                        gap.table(),
+                        Math.max(gap.first(), seen.earliest()),
+                        gap.since(),
+                        passes(aggregation, gap.since())))
+                .toList();
+    }
+
     /** When a time has left the window; null if it never does. */
     private static @Nullable Long passes(Aggregation aggregation, long time) {
         long passed = aggregation.passes(time);
@@ -189,7 +202,7 @@ public record Loss(
     public String explain(Aggregation aggregation) {
         String where = "partition " + partition + " of the topic " + table.topic();
         String what = switch (cause) {
-            case LOST, LOOKED_UP, ADJUSTMENTS ->
+            case LOST, LOOKED_UP, ADJUSTMENTS, UNSEEN ->
                 offset == UNKNOWN
                         ? "the topic " + table.topic() + " was made anew or lost its end"
                         : where + " has lost its records before offset " + offset;

@@ -29,6 +29,7 @@ public record EdgeChange(
         Arrival arrival,
         long reached,
         LogPlace place,
+        boolean preexisting,
         boolean replayed,
         @Nullable Object[] values)
         implements EdgeInput {
@@ -45,18 +46,20 @@ public record EdgeChange(
                 arrival,
                 reached,
                 event.place(),
+                event.preexisting(),
                 replayed,
                 event.edge().values());
     }
 
     public EdgeChange with(@Nullable Object[] others) {
-        return new EdgeChange(stem, ending, type, version, arrival, reached, place, replayed, others);
+        return new EdgeChange(stem, ending, type, version, arrival, reached, place, preexisting, replayed, others);
     }
 
     /** What it is if it brings an erased value. */
     public EdgeChange asDeletion() {
         Object[] cleared = new Object[values.length];
         Arrays.fill(cleared, "");
-        return new EdgeChange(stem, ending, Event.Type.DELETE, version, arrival, reached, place, replayed, cleared);
+        return new EdgeChange(
+                stem, ending, Event.Type.DELETE, version, arrival, reached, place, preexisting, replayed, cleared);
     }
 }

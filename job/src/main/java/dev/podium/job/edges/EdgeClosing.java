@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Table;
 import dev.podium.events.Edge;
+import dev.podium.events.Event;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.shuffle.DeltaRoute;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class EdgeClosing {
     private final DeltaRouter router;
     private final int fields;
+    private final Table table;
     /** By generation. */
     private final Map<Integer, Closer> closers = new TreeMap<>();
 
@@ -40,6 +42,7 @@ final class EdgeClosing {
     EdgeClosing(Table table, Manifest manifest, DeltaRouter router, int fields) {
         this.router = router;
         this.fields = fields;
+        this.table = table;
         for (int i = 0; i < router.size(); i++) {
             Aggregation aggregation = table.aggregations().get(i);
             if (router.route(i).closes()) {
@@ -81,7 +84,7 @@ final class EdgeClosing {
                     .toList();
             timeline.layers().values().forEach(clean);
             if (change != null && (closer.filled || !change.replayed())) {
-                timeline.apply(change, routes.get(0).firstOpen(change.reached()), filling && closer.filled);
+                apply(change, timeline, routes, filling && closer.filled);
             }
             truncates.forEach(
                     truncate -> timeline.truncate(truncate, routes.get(0).firstOpen(truncate.reached())));
@@ -92,6 +95,22 @@ final class EdgeClosing {
             }
         });
         edge.timelines = revised;
+    }
+
+    private void apply(EdgeChange change, EdgeTimeline timeline, List<DeltaRoute> routes, boolean filling) {
+        long firstOpen = routes.get(0).firstOpen(change.reached());
+        if (!timeline.knows(firstOpen) && shouldBeKnown(change, filling)) {
+            routes.forEach(route -> route.noteUnseen(router.edge(change.values()), firstOpen));
+        }
+        timeline.apply(change, firstOpen, filling);
+    }
+
+    /** Whether the edge has had an earlier change, which the job has read by now if it ever will. */
+    private boolean shouldBeKnown(EdgeChange change, boolean filling) {
+        return change.preexisting()
+                && change.type() == Event.Type.INSERT
+                && table.schema().retention() == null
+                && (!filling || (change.replayed() && table.history() == null));
     }
 
     /** What it returns sends how the timeline differs by then. */

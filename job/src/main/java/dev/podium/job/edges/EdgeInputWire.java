@@ -52,7 +52,7 @@ final class EdgeInputWire implements Wire<EdgeInput> {
         change.arrival().write(out);
         out.count(Math.max(0, change.reached()));
         out.number(change.place().micros()).number(change.place().position());
-        out.size(change.replayed() ? 1 : 0).size(change.values().length);
+        out.size(change.preexisting() ? 1 : 0).size(change.replayed() ? 1 : 0).size(change.values().length);
         for (Object value : change.values()) {
             ValueCodec.write(value, out);
         }
@@ -78,6 +78,7 @@ final class EdgeInputWire implements Wire<EdgeInput> {
                 Arrival.read(in),
                 in.count(),
                 new LogPlace(in.number(), in.number()),
+                in.size() == 1,
                 in.size() == 1,
                 new Object[in.size()]);
         Arrays.setAll(change.values(), i -> ValueCodec.read(in));

@@ -41,6 +41,11 @@ final class EdgeTimeline {
         return frozenBefore;
     }
 
+    /** Whether it has had a change that was in time for that. */
+    boolean knows(long firstOpen) {
+        return layers.floorKey(Math.max(firstOpen, frozenBefore)) != null;
+    }
+
     void apply(EdgeChange change, long firstOpen, boolean filling) {
         from(firstOpen).forEach(layer -> layer.apply(change, filling));
     }

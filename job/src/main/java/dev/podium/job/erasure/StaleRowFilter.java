@@ -68,20 +68,27 @@ final class StaleRowFilter implements StaleRows.Censor {
     }
 
     private List<Set<String>> erased(String field) {
- List<Set<String>> erased = lists(field, lists::erased);
- if (field.startsWith(Table.OTHER)) { erased.addAll(erased(field.substring(Table.OTHER.length()))); }
- erased.addAll(byWildcards(entry.id().database(), entry.id().table(), field));
- for (CatalogEntry.Column column : entry.lookedUp().getOrDefault(field, List.of())) {
-   erased.add(lists.erased(column.database() + "." + column.table(), column.field()));
-   erased.addAll(byWildcards(column.database(), column.table(), column.field()));
- }
- return erased; }
+        List<Set<String>> erased = lists(field, lists::erased);
+        if (field.startsWith(Table.OTHER)) {
+            erased.addAll(erased(field.substring(Table.OTHER.length())));
+        }
+        erased.addAll(byWildcards(entry.id().database(), entry.id().table(), field));
+        for (CatalogEntry.Column column : entry.lookedUp().getOrDefault(field, List.of())) {
+            erased.add(lists.erased(column.database() + "." + column.table(), column.field()));
+            erased.addAll(byWildcards(column.database(), column.table(), column.field()));
+        }
+        return erased;
+    }
 
-/** The wildcards count as they are, since the declarations may no longer have the table or the field. */
-private List<Set<String>> byWildcards(String database, String table, String field) {
- return lists.stored().erased().keySet().stream().filter(spelled -> Wildcard.parse(spelled).filter(wildcard -> wildcard.covers(database, table)).isPresent()).map(spelled -> lists.erased(spelled, field)).toList(); }
-
-
+    /** The wildcards count as they are, since the declarations may no longer have the table or the field. */
+    private List<Set<String>> byWildcards(String database, String table, String field) {
+        return lists.stored().erased().keySet().stream()
+                .filter(spelled -> Wildcard.parse(spelled)
+                        .filter(wildcard -> wildcard.covers(database, table))
+                        .isPresent())
+                .map(spelled -> lists.erased(spelled, field))
+                .toList();
+    }
 
     /** Of the field itself, and of what stands in its place in the tables that add {@code into} the successor. */
     private List<Set<String>> lists(String field, BiFunction<String, String, Set<String>> list) {

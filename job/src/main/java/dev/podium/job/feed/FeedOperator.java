@@ -34,8 +34,6 @@ import dev.podium.job.source.MovesOutput;
 import dev.podium.kafka.Announcement;
 import dev.podium.kafka.hidden.HiddenLists;
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -54,10 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class FeedOperator extends Stage<FeedInput, String> implements StateCleaning.Owner {
     private static final long serialVersionUID = 1L;
 
-    
     private static final int SLICE = 2048;
-
-    
 
     private final Run run;
     private final MovesOutput target;
@@ -76,8 +71,6 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
     private transient @Nullable MovesWriter writer;
     private transient @Nullable Progress progress;
     private transient @Nullable StateScan opening;
-
-    
 
     public FeedOperator(Run run, MovesOutput target, HiddenInput hidden, ManifestExchange manifests) {
         this.run = run;
@@ -201,7 +194,10 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         if (run.clock().followsSystem()) {
             boards.advanceTo(run.clock().wallTime(wallTime()));
         }
-        return waiting.takeDue(dueBy, most, (board, leaders) -> { boards.announce(board, leaders, progress); state.trim(); });
+        return waiting.takeDue(dueBy, most, (board, leaders) -> {
+            boards.announce(board, leaders, progress);
+            state.trim();
+        });
     }
 
     private void write(String key, Announcement record) {

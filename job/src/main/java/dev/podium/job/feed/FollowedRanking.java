@@ -12,7 +12,6 @@ import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.core.layout.Scoring;
 import dev.podium.core.window.Closing;
-import dev.podium.core.window.Window;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;

@@ -1,10 +1,11 @@
 package dev.podium.job.feed;
-import java.util.Map;
+
 import dev.podium.job.codec.Bytes;
+import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 
 /** The sets that have changed, earliest first. Each is looked at a second after its first change, so it gets at most one record a second. */
 final class WaitingBoards {

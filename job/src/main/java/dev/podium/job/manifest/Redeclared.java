@@ -1,13 +1,14 @@
 package dev.podium.job.manifest;
-import dev.podium.core.declaration.Declarations;
-import java.time.Instant;
-import dev.podium.job.coverage.ReadSoFar;
-import dev.podium.core.declaration.Meaning;
-import java.util.List;
-import dev.podium.core.layout.Keys;
-import org.jspecify.annotations.Nullable;
-import dev.podium.core.layout.Routing;
+
 import dev.podium.core.declaration.Aggregation;
+import dev.podium.core.declaration.Declarations;
+import dev.podium.core.declaration.Meaning;
+import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Routing;
+import dev.podium.job.coverage.ReadSoFar;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Compares what an aggregation is declared to mean with what its stored state means. */
 record Redeclared(Declarations declarations, Manifest before, ReadSoFar read, long now) {
@@ -17,16 +18,19 @@ record Redeclared(Declarations declarations, Manifest before, ReadSoFar read, lo
     }
 
     /** Why one that has changed cannot go on with its state. Null if it has none. */
-    @Nullable String refusal(Aggregation aggregation) {
+    @Nullable
+    String refusal(Aggregation aggregation) {
         Manifest.Entry known = known(aggregation);
-        return known == null ? null : "The " + aggregation.id() + " has changed since its state was stored: "
-                    + String.join("; ", differences(known, aggregation))
-                    + (differences(known, aggregation, now).isEmpty()
-                            ? ". Only the future changes, but the job has read an event that is dated "
-                                    + Instant.ofEpochMilli(latestEvent(aggregation))
-                                    + ", and those up to then are counted by the old seasons"
-                            : "")
-                    + ". Put it back, or pass --backfill to count it again from the history and the topic.";
+        return known == null
+                ? null
+                : "The " + aggregation.id() + " has changed since its state was stored: "
+                        + String.join("; ", differences(known, aggregation))
+                        + (differences(known, aggregation, now).isEmpty()
+                                ? ". Only the future changes, but the job has read an event that is dated "
+                                        + Instant.ofEpochMilli(latestEvent(aggregation))
+                                        + ", and those up to then are counted by the old seasons"
+                                : "")
+                        + ". Put it back, or pass --backfill to count it again from the history and the topic.";
     }
 
     private Manifest.@Nullable Entry known(Aggregation aggregation) {
@@ -40,8 +44,7 @@ record Redeclared(Declarations declarations, Manifest before, ReadSoFar read, lo
 
     private List<String> differences(Manifest.Entry known, Aggregation aggregation, long past) {
         return Meaning.differences(
-                Meaning.upTo(past, known.meaning()),
-                Meaning.upTo(past, Meaning.of(declarations, aggregation.id())));
+                Meaning.upTo(past, known.meaning()), Meaning.upTo(past, Meaning.of(declarations, aggregation.id())));
     }
 
     private long latestEvent(Aggregation aggregation) {

@@ -9,8 +9,6 @@ import dev.podium.core.declaration.Meaning;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
-import dev.podium.core.layout.Keys;
-import dev.podium.core.layout.Routing;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputException;
@@ -25,7 +23,6 @@ import dev.podium.job.source.Rewind;
 import dev.podium.job.source.TopicPast;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -52,7 +49,8 @@ public final class StartPlanner {
     private final ReadSoFar read;
     private final boolean stateless;
     private final @Nullable TopicPast topics;
-    private final AvailableEvents supplies; private final Redeclared redeclared;
+    private final AvailableEvents supplies;
+    private final Redeclared redeclared;
     private final long wallTime;
     private final long now;
     private final Map<String, Manifest.Entry> entries = new TreeMap<>();
@@ -71,7 +69,8 @@ public final class StartPlanner {
         this.now = run.clock().followsSystem() ? Math.max(wallTime, restored.now()) : restored.now();
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
         this.supplies = new AvailableEvents(before, topics, DISK);
-        this.redeclared = new Redeclared(run.declarations(), before, read, now); this.generations = before.generations();
+        this.redeclared = new Redeclared(run.declarations(), before, read, now);
+        this.generations = before.generations();
     }
 
     /**
@@ -157,10 +156,6 @@ public final class StartPlanner {
                 before.formerLogs());
     }
 
-    
-
-    
-
     private boolean isKept(Aggregation aggregation) {
         return redeclared.isSame(aggregation)
                 && !mended.computeIfAbsent(aggregation.id(), id -> isMendedByABackfill(aggregation));
@@ -177,6 +172,13 @@ public final class StartPlanner {
                         read.gaps().getOrDefault(before.generation(aggregation), List.of()).stream())
                 .filter(gap -> gap.isOpen(now))
                 .toList();
+        if (gaps.stream()
+                .anyMatch(gap -> gap.cause() == Gap.Cause.UNSEEN
+                        && feeds.stream()
+                                .anyMatch(feed -> feed.table().fullName().equals(gap.table())
+                                        && feed.table().history() == null))) {
+            return false;
+        }
         if (gaps.isEmpty() || (topics.startsLater() && gaps.stream().anyMatch(gap -> gap.cause() == Gap.Cause.START))) {
             return false;
         }
@@ -248,7 +250,9 @@ public final class StartPlanner {
 
         boolean hasIdentity = feeds(aggregation).stream()
                 .anyMatch(feed -> feed.table().schema().hasIdentity());
-        String changed = redeclared.refusal(aggregation); if (changed != null) { refusals.add(changed);
+        String changed = redeclared.refusal(aggregation);
+        if (changed != null) {
+            refusals.add(changed);
         } else if (!run.consent().fromNow() || hasIdentity) {
             refusals.add(
                     "The " + aggregation.id() + " is new, so it would lack the events that this job has already read."

@@ -28,7 +28,8 @@ public final class ProgressMigration {
 
     public static String upgradeGaps(String json) {
         ObjectNode gaps = Json.read(json, ObjectNode.class);
-        List.of("eventTimes", "caughtUpAt", "leftOut").forEach(name -> gaps.putIfAbsent(name, gaps.objectNode()));
+        List.of("eventTimes", "caughtUpAt", "leftOut", "orphanedAt")
+                .forEach(name -> gaps.putIfAbsent(name, gaps.objectNode()));
         return Json.write(gaps);
     }
 

@@ -56,6 +56,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
     private final HiddenInput hidden;
     private final Clock clock;
     private final boolean hasFeed;
+    private final boolean mayEnd;
     private final @Nullable TopicPast past;
     private final InputOffsets.@Nullable Opener offsets;
     private final ManifestExchange manifests;
@@ -81,6 +82,7 @@ public final class ParseOperator extends Stage<Message, RowInput> {
         this.offsets = input.backlog().orElse(null);
         this.past = input.past().orElse(null);
         this.hidden = hidden;
+        this.mayEnd = input.mayEnd();
         this.hasFeed = input.moves().isPresent() && declarations.hasFeed();
         this.manifests = manifests;
     }
@@ -177,6 +179,9 @@ public final class ParseOperator extends Stage<Message, RowInput> {
             }
             List<Event> events = message.events(parser);
             counters.accepted(message, events);
+            if (events.isEmpty() && message.bytes() == null) {
+                partitions.noteNameless(message, wallTime());
+            }
             for (Event event : events) {
                 partitions.date(event.edge().latestTime());
                 eventOutput.fromSource(message, event, arrival, reached);
@@ -190,6 +195,9 @@ public final class ParseOperator extends Stage<Message, RowInput> {
 
     @Override
     protected void onWatermark(long time) {
+        if (time == Long.MAX_VALUE && !mayEnd) {
+            return;
+        }
         watermark = new SubtaskReport.Watermark(time, false);
         if (clock.followsSystem()) {
             arrivals.streamsPassed(Math.min(time, wallTime()));

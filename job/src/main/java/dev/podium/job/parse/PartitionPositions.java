@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * also stores the rest. Of two marks of one partition the later holds.
  */
 final class PartitionPositions {
+    /** A younger record has not been compacted, so a hole before it is a transaction's marker. */
+    private static final long CLEANING_MILLIS = 2000;
+
     private static final Position UNREAD = new Position(Long.MIN_VALUE, 0);
 
     private final SharedState<Positions> state;
@@ -58,6 +61,8 @@ final class PartitionPositions {
         private Message latest;
         private final long[] eventTimes = new long[TopicPast.SAMPLE];
         private long timed;
+        private boolean afterAHole;
+        private long orphanedAt = Long.MIN_VALUE;
 
         Partition(Message first, Position mark) {
             this.topic = first.topic();
@@ -72,7 +77,9 @@ final class PartitionPositions {
             long[] times = Arrays.copyOf(eventTimes, (int) Math.min(timed, eventTimes.length));
             Arrays.sort(times);
             return new SubtaskReport.Stretch(
-                    unbrokenFrom, Bookmark.of(latest, timestamp, times.length == 0 ? null : times[times.length / 2]));
+                    unbrokenFrom,
+                    Bookmark.of(latest, timestamp, times.length == 0 ? null : times[times.length / 2]),
+                    orphanedAt);
         }
     }
 
@@ -111,7 +118,8 @@ final class PartitionPositions {
                     Stream.of("The job has read up to offset " + last.position + ", but was given " + message.origin()
                             + ". The topic was made anew or has lost its end, and events could count twice.")));
         }
-        if (message.offset() > last.position) {
+        last.afterAHole = message.offset() > last.position;
+        if (last.afterAHole) {
             last.unbrokenFrom = message.offset();
         }
         last.timestamp = Math.max(last.timestamp, message.timestamp());
@@ -124,6 +132,13 @@ final class PartitionPositions {
     void date(long eventTime) {
         if (last != null && eventTime != Edge.NO_TIME) {
             last.eventTimes[(int) (last.timed++ % last.eventTimes.length)] = eventTime;
+        }
+    }
+
+    /** Tells that the message that has just arrived is a tombstone that names no edge. After a hole, compaction may have kept it in place of a delete. */
+    void noteNameless(Message tombstone, long wallTime) {
+        if (last != null && last.afterAHole && wallTime - tombstone.timestamp() > CLEANING_MILLIS) {
+            last.orphanedAt = Math.max(last.orphanedAt, tombstone.timestamp());
         }
     }
 

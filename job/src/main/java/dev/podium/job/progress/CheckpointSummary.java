@@ -1,5 +1,4 @@
 package dev.podium.job.progress;
-import org.apache.flink.streaming.api.watermark.Watermark;
 
 import dev.podium.core.layout.Counts;
 import dev.podium.job.closing.ArrivalBound;
@@ -34,7 +33,7 @@ record CheckpointSummary(
     }
 
     /** Whether a hidden value or a move of a lookup has yet to reach Redis. */
-boolean holdsAsOf() {
+    boolean holdsAsOf() {
         return pending.stream().anyMatch(Unfinished::holdsAsOf);
     }
 

@@ -7,6 +7,7 @@ import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.coverage.Bookmark;
@@ -47,6 +48,7 @@ final class GapFinder {
     private final Map<String, Long> eventTimes = new ConcurrentHashMap<>();
     private final Map<String, Long> caughtUpAt = new ConcurrentHashMap<>();
     private final Map<String, Long> leftOut = new ConcurrentHashMap<>();
+    private final Map<String, Long> orphanedAt = new ConcurrentHashMap<>();
     private final Map<Integer, List<Gap>> byGeneration = new ConcurrentHashMap<>();
     private @Nullable Map<String, Long> earlierStarts;
     private volatile @Nullable Long closedThrough;
@@ -57,6 +59,7 @@ final class GapFinder {
      * @param eventTimes about the time of the last events that are accounted for
      * @param caughtUpAt on the wall clock: what is not accounted for was written after this, or before the job first saw it
      * @param leftOut the offsets that {@code --start} stood for, until their gaps are known
+     * @param orphanedAt as {@link SubtaskReport.Stretch} has it, until it has been judged
      * @param closedThrough the last that was published
      */
     record Stored(
@@ -64,14 +67,15 @@ final class GapFinder {
             Map<String, Long> eventTimes,
             Map<String, Long> caughtUpAt,
             Map<String, Long> leftOut,
+            Map<String, Long> orphanedAt,
             Map<Integer, List<Gap>> byGeneration,
             @Nullable Long closedThrough) {
         static Stored startingAt(Map<String, Long> offsets) {
-            return new Stored(offsets, Map.of(), Map.of(), offsets, Map.of(), null);
+            return new Stored(offsets, Map.of(), Map.of(), offsets, Map.of(), Map.of(), null);
         }
 
         static Stored of(Map<String, Long> accounted) {
-            return new Stored(accounted, Map.of(), Map.of(), Map.of(), Map.of(), null);
+            return new Stored(accounted, Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
         }
     }
 
@@ -95,9 +99,10 @@ final class GapFinder {
             // For state that has no such instants: the job ran until its clock stopped.
             accounted.keySet().forEach(partition -> caughtUpAt.putIfAbsent(partition, manifest.now()));
         }
+        orphanedAt.putAll(restored.orphanedAt);
         leftOut.putAll(restored.leftOut);
         leftOut.entrySet().removeIf(first -> first.getValue() == 0 || rewound.containsKey(first.getKey()));
-        Stream.of(accounted, eventTimes, caughtUpAt, leftOut)
+        Stream.of(accounted, eventTimes, caughtUpAt, leftOut, orphanedAt)
                 .forEach(known -> known.keySet().removeIf(partition -> !isOfATable(partition)));
         byGeneration.putAll(restored.byGeneration);
         byGeneration
@@ -110,6 +115,10 @@ final class GapFinder {
     void follow(SubtaskReport.Read read) {
         read.stretches().forEach(stretch -> {
             Bookmark last = stretch.last();
+            // One that is older than the job has replaced a row that the job never had.
+            if (stretch.orphanedAt() > caughtUpAt.getOrDefault(last.partition(), Long.MAX_VALUE)) {
+                orphanedAt.put(last.partition(), stretch.orphanedAt());
+            }
             if (isOfATable(last.partition()) && stretch.from() <= accounted.getOrDefault(last.partition(), 0L)) {
                 accounted.merge(last.partition(), last.offset() + 1, Math::max);
                 noteEventTime(last);
@@ -123,11 +132,13 @@ final class GapFinder {
     /** A gap is noted before its offsets are accounted for, so in this order none is stored as accounted without it. */
     Stored stored() {
         Map<String, Long> caughtUp = Map.copyOf(caughtUpAt);
+        Map<String, Long> orphaned = Map.copyOf(orphanedAt);
         return new Stored(
                 Map.copyOf(accounted),
                 Map.copyOf(eventTimes),
                 caughtUp,
                 Map.copyOf(leftOut),
+                orphaned,
                 Map.copyOf(byGeneration),
                 closedThrough);
     }
@@ -171,13 +182,11 @@ final class GapFinder {
                         table -> Loss.before(table, number, start, eventTimes.get(partition), requireNonNull(past)));
             }
             long waited = wallNow - caughtUpAt.computeIfAbsent(partition, first -> wallNow);
-            if (known > 0
-                    && Math.max(known, start) < next
+            Long orphan = orphanedAt.get(partition);
+            if ((orphan != null || (known > 0 && Math.max(known, start) < next))
                     && hasEdges(partition)
-                    && waited
-                            > retentions
-                                    .computeIfAbsent(InputOffsets.topic(partition), backlog::tombstoneRetention)
-                                    .orElse(Long.MAX_VALUE)) {
+                    && retentions.computeIfAbsent(InputOffsets.topic(partition), backlog::tombstoneRetention).stream()
+                            .anyMatch(retention -> orphan != null || waited > retention)) {
                 long latest = covered.clock() == Long.MIN_VALUE ? wallNow : covered.clock();
                 note(
                         partition,
@@ -186,10 +195,22 @@ final class GapFinder {
                                 ? new Loss(Gap.Cause.COMPACTED, table, number, next, null, latest)
                                 : null);
             }
+            if (orphan != null) {
+                orphanedAt.remove(partition, orphan);
+            }
             accounted.merge(partition, Math.max(start, next), Math::max);
             Optional.ofNullable(covered.bookmarks().get(partition)).ifPresent(this::noteEventTime);
         });
         earlierStarts = starts;
+    }
+
+    void noteUnseen(Counts counts) {
+        for (Aggregation aggregation : declarations.aggregations()) {
+            List<Gap> unseen = Loss.unseen(counts.routingOf(aggregation.id()), aggregation);
+            if (!unseen.isEmpty()) {
+                add(manifest.generation(aggregation), unseen);
+            }
+        }
     }
 
     /** Tells that all that had reached Kafka by an instant is accounted for. */

@@ -1,5 +1,4 @@
 package dev.podium.job.progress;
-import dev.podium.reader.Standing;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -184,6 +183,7 @@ final class ProgressPublisher implements AutoCloseable {
         List<String> unpublished =
                 covered.holdsAsOf() && covered.unpublished().isEmpty() ? filling : covered.unpublished();
         filling = unpublished;
+        gaps.noteUnseen(covered.counts());
         int erasing = covered.erasing() + (standing == null ? 0 : standing.erasures());
         Progress progress = new Progress(
                 Keys.FORMAT,
@@ -207,7 +207,8 @@ final class ProgressPublisher implements AutoCloseable {
                         !covered.isSettled() || (run.clock().isExact() && !isLast),
                         behind(covered, standing),
                         isLast && standing == null && !run.clock().followsSystem()),
-                asOf == null || closedThrough == Long.MIN_VALUE ? null : closedThrough);
+                asOf == null || closedThrough == Long.MIN_VALUE ? null : closedThrough,
+                List.of());
         if (board.publish(progress, covered.marks())) {
             published = progress;
             recorded = covered;

@@ -35,8 +35,12 @@ public record SubtaskReport(
             Watermark watermark,
             Map<String, ArrivalBound> arrivals) {}
 
-    /** The end of what has been read of one partition. No offset between {@code from} and the last record was passed over. */
-    public record Stretch(long from, Bookmark last) {}
+    /**
+     * The end of what has been read of one partition. No offset between {@code from} and the last record was passed over.
+     *
+     * @param orphanedAt the greatest timestamp of a tombstone that named no edge and followed a hole
+     */
+    public record Stretch(long from, Bookmark last, long orphanedAt) {}
 
     /** A watermark's time, and whether all streams have said since that they have nothing to give. */
     public record Watermark(long time, boolean idle) {

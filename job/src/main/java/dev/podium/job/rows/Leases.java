@@ -20,18 +20,24 @@ import org.jspecify.annotations.Nullable;
 final class Leases {
     private final RuntimeContext task;
     private final SharedState<Stored> state;
+    private final String submission;
     private @Nullable Lease lease;
 
-    private record Stored(Map<String, Lineage> lineages) {}
+    /** {@code submission} is that of the job that stored it. */
+    private record Stored(
+            Map<String, Lineage> lineages, @Nullable String submission) {}
 
-    Leases(StateInitializationContext context, RuntimeContext task) throws Exception {
+    Leases(StateInitializationContext context, RuntimeContext task, String submission) throws Exception {
         this.task = task;
+        this.submission = submission;
         this.state = new SharedState<>(context, "lineage", Stored.class);
     }
 
     Lease acquire(Run run, Manifest manifest, boolean stateless, KeyedState keyed, Consumer<Throwable> fail)
             throws InterruptedException {
-        boolean restarted = task.getTaskInfo().getAttemptNumber() > 0;
+        // A JobManager that takes a job over counts its attempts from 0 again.
+        boolean restarted = task.getTaskInfo().getAttemptNumber() > 0
+                || state.restored().stream().anyMatch(stored -> submission.equals(stored.submission));
         // A restart must not take back what has passed to another run since --replace was given.
         boolean replace = run.redis().replace() && (stateless || !restarted);
         // After a restart, rows without an owner may be the last attempt's own, written as Redis lost the catalog.
@@ -53,6 +59,6 @@ final class Leases {
     }
 
     void snapshot() throws Exception {
-        state.storeOnce(task.getTaskInfo(), new Stored(requireNonNull(lease).lineages()));
+        state.storeOnce(task.getTaskInfo(), new Stored(requireNonNull(lease).lineages(), submission));
     }
 }

@@ -70,6 +70,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     private final @Nullable TopicPast past;
     private final ManifestExchange manifests;
     private final HiddenInput hidden;
+    private final String submission = Run.newId();
     private final boolean hasFeed;
 
     private transient SharedState<Manifest> manifestState;
@@ -111,7 +112,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
         manifest = StartPlanner.agree(
                         run, before, past, manifests, context(), run.clock().wallTime(wallTime()))
                 .asFarAs(before);
-        leases = new Leases(context, context());
+        leases = new Leases(context, context(), submission);
     }
 
     @Override

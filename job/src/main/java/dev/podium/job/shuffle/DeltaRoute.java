@@ -7,6 +7,7 @@ import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Counts;
+import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Routing;
 import dev.podium.core.window.Closing;
@@ -18,6 +19,7 @@ import dev.podium.job.codec.Encoder;
 import dev.podium.job.plan.Plan;
 import dev.podium.job.plan.WindowSchedule;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ public final class DeltaRoute {
 
     private final FanOut fanOut;
     private final int index;
+    private final String tableName;
     private final Aggregation declared;
     private final long tag;
     private final OperandFormat operands;
@@ -43,6 +46,8 @@ public final class DeltaRoute {
     private long earliest = Routing.NONE.earliest();
     private long latest = Routing.NONE.latest();
     private long late;
+    private long earliestUnseen = Long.MAX_VALUE;
+    private long latestUnseen = Long.MIN_VALUE;
     private long lookups;
 
     // What was open between the two closes that were last asked about.
@@ -53,6 +58,7 @@ public final class DeltaRoute {
     DeltaRoute(Table table, FanOut fanOut, int index, Plan plan, DeltaOutputs outputs, LongSupplier passed) {
         this.fanOut = fanOut;
         this.index = index;
+        this.tableName = table.fullName();
         this.declared = plan.declared();
         this.tag = plan.tag();
         this.operands = new OperandFormat(declared);
@@ -158,10 +164,29 @@ public final class DeltaRoute {
         late++;
     }
 
+    /** Tells of an edge that the times before {@code firstOpen} have closed without, although it may have existed by then. */
+    public void noteUnseen(Edge edge, long firstOpen) {
+        if (lookedUp != null && firstOpen != Long.MIN_VALUE) {
+            earliestUnseen = Long.MIN_VALUE;
+            latestUnseen = Math.max(latestUnseen, firstOpen - 1);
+        }
+        for (int number = 0, parts = lookedUp == null ? parts(edge) : 0; number < parts; number++) {
+            Edge part = part(edge, number);
+            long time = fanOut.time(index, part);
+            if (time != Edge.NO_TIME && time < firstOpen && fanOut.contribution(index, part) != null) {
+                earliestUnseen = Math.min(earliestUnseen, time);
+                latestUnseen = Math.max(latestUnseen, time);
+            }
+        }
+    }
+
     Counts routing() {
+        List<Gap> unseen = earliestUnseen > latestUnseen
+                ? List.of()
+                : List.of(new Gap(Gap.Cause.UNSEEN, tableName, earliestUnseen, latestUnseen, null));
         return declared.periods() == null && closing == null
                 ? Counts.NONE
-                : Counts.of(
-                        Map.of(Keys.field(declared.id()), new Routing(earliest, latest, late, 0, 0, Map.of(), null)));
+                : Counts.of(Map.of(
+                        Keys.field(declared.id()), new Routing(earliest, latest, late, 0, 0, Map.of(), null, unseen)));
     }
 }

@@ -35,6 +35,11 @@ public interface InputDescription {
         return false;
     }
 
+    /** False if a last watermark can only come from a stop with {@code --drain}, which leaves events unread. */
+    default boolean mayEnd() {
+        return true;
+    }
+
     /** How to learn what is still unread, if the input can tell. */
     default Optional<InputOffsets.Opener> backlog() {
         return Optional.empty();

@@ -181,7 +181,8 @@ public final class TopicPast implements Serializable {
          */
         public @Nullable Message next() {
             if (!fetched.hasNext()) {
-                position = fetchedTo;
+                // An interceptor may have left the next offsets out.
+                position = Math.max(position, fetchedTo);
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ZERO);
                 OffsetAndMetadata after = records.nextOffsets().get(partition);
                 fetchedTo = after == null ? fetchedTo : after.offset();

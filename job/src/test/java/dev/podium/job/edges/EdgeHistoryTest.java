@@ -54,6 +54,7 @@ class EdgeHistoryTest {
                         0,
                         LogPlace.UNKNOWN,
                         false,
+                        false,
                         values));
             }
             Collections.shuffle(changes, random);
@@ -120,6 +121,7 @@ class EdgeHistoryTest {
                         0,
                         LogPlace.UNKNOWN,
                         false,
+                        false,
                         new Object[] {"moved", null, null, null}),
                 false);
         assertThat(history.value(0)).isEqualTo("moved");
@@ -158,7 +160,8 @@ class EdgeHistoryTest {
 
     private static EdgeChange insert(Version version, Arrival arrival, String value) {
         return new EdgeChange(
-                NONE, NONE, Event.Type.INSERT, version, arrival, 0, LogPlace.UNKNOWN, false, new Object[] {value, "", ""
+                NONE, NONE, Event.Type.INSERT, version, arrival, 0, LogPlace.UNKNOWN, false, false, new Object[] {
+                    value, "", ""
                 });
     }
 

@@ -66,7 +66,8 @@ class LeaderWatchTest {
                                     Map.of(),
                                     Map.of(),
                                     new Progress.Pace(false, 0L, false),
-                                    null)));
+                                    null,
+                                    List.of())));
             harness.processElement(batch(row("leaves"), ONE), 0);
             pulseUntil(harness, () -> told(harness).equals(List.of("leaves")));
 

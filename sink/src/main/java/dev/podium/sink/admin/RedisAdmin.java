@@ -42,7 +42,7 @@ public final class RedisAdmin implements AutoCloseable {
     }
 
     public Optional<Progress> progress(String run) {
-        return ProgressBoard.read(link.masters(), run);
+        return ProgressBoard.readHeldToReceipts(link.masters(), run);
     }
 
     /** Whether any of the aggregations has a row, under the prefix that it is given with or listed with. */

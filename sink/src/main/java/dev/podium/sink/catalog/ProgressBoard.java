@@ -1,7 +1,8 @@
 package dev.podium.sink.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podium.core.Json;
-import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.sink.fence.Mark;
@@ -10,7 +11,6 @@ import dev.podium.sink.link.Masters;
 import dev.podium.sink.link.RedisTarget;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Writes a run's progress, but only while Redis still holds what the progress speaks of. */
@@ -45,13 +45,31 @@ public final class ProgressBoard implements AutoCloseable {
                     link.disconnect();
                     return false;
                 }
+                List<Integer> tags = leaveReceipts(masters, run, progress);
                 redis.multi();
-                redis.hset(Keys.PROGRESS, run, Json.write(progress));
+                redis.hset(Keys.PROGRESS, run, Json.write(progress.on(tags)));
                 if (!redis.exec().wasDiscarded()) {
                     return true;
                 }
             }
         });
+    }
+
+    /** One server loses the progress with the rows. A Cluster may lose only the rows, when no job runs that would notice. */
+    private static List<Integer> leaveReceipts(Masters masters, String run, Progress progress) {
+        List<Masters.Master> several = masters.all().size() > 1 ? masters.all() : List.of();
+        several.forEach(master ->
+                master.sync().hset(master.leaseKey(run), Progress.RECEIPT, Long.toString(progress.writtenAt())));
+        return several.stream().map(Masters.Master::tag).toList();
+    }
+
+    /** As readers take it. */
+    public static Optional<Progress> readHeldToReceipts(Masters masters, String run) {
+        return read(masters, run)
+                .map(progress -> progress.heldTo(progress.masters().stream()
+                        .map(tag -> Keys.lease(run, tag))
+                        .map(key -> requireNonNullElse(masters.at(key).hget(key, Progress.RECEIPT), ""))
+                        .toList()));
     }
 
     public static Optional<Progress> read(Masters masters, String run) {
@@ -61,24 +79,7 @@ public final class ProgressBoard implements AutoCloseable {
 
     /** Takes back {@code asOf}, since a resync is about to begin. */
     public static void withdraw(Masters masters, String run, String job) {
-        Optional<Progress> last = read(masters, run);
-        Progress withdrawn = new Progress(
-                Keys.FORMAT,
-                job,
-                last.map(Progress::clock).orElse("unknown"),
-                null,
-                System.currentTimeMillis(),
-                null,
-                last.map(Progress::counts).orElse(Counts.NONE),
-                last.map(Progress::aggregations).orElse(List.of()),
-                null,
-                last.map(Progress::warnings).orElse(List.of()),
-                last.map(Progress::backfill).orElse(null),
-                last.map(Progress::erasure).orElse(null),
-                last.map(Progress::missing).orElse(Map.of()),
-                last.map(Progress::uncounted).orElse(Map.of()),
-                Progress.Pace.RESYNCING,
-                null);
+        Progress withdrawn = read(masters, run).orElse(Progress.none(job)).withdrawn(job, System.currentTimeMillis());
         masters.at(Keys.PROGRESS).hset(Keys.PROGRESS, run, Json.write(withdrawn));
     }
 
