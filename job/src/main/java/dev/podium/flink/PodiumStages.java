@@ -145,9 +145,9 @@ public final class PodiumStages {
                 .reduce(DataStream::union)
                 .orElseThrow();
         // Chained to the user's operators, the first stage could get other key groups than those that it sends the time
-        // to.
+        // to. And each of its subtasks must hear from all of theirs, since some may end before the others.
         Pipeline.Outputs outputs = Pipeline.stages(
-                messages.rescale(),
+                messages.rebalance(),
                 env.getParallelism(),
                 new Streams(ObjectEvents.supply(declarations).tables(), JobGraphs.isBounded(messages)),
                 run,

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 class SnapshotsTest extends OnABackfill {
     private static final long JANUARY = Instant.parse("2026-01-10T00:00:00Z").toEpochMilli();
     private static final long FEBRUARY = Instant.parse("2026-02-10T00:00:00Z").toEpochMilli();
+    private static final long MARCH = Instant.parse("2026-03-10T00:00:00Z").toEpochMilli();
     private static final String TABLES = """
             tables:
               - {database: shop, table: purchases, topic: %s, format: debezium, schema: {type: MULTI_EDGE}, %s
@@ -25,33 +26,44 @@ class SnapshotsTest extends OnABackfill {
 
     @Test
     void aPeriodThatClosedBeforeTheSnapshotIsNotFinalUntilAHistoryHasItsRows() throws Exception {
-        String old = Json.write(order(1, JANUARY));
+
         send(topic, "r", order(1, JANUARY));
         send(topic, "c", order(2, FEBRUARY));
+        send(topic, "u", order(3, MARCH));
         try (LiveJob job = new LiveJob(Clock.WALL)) {
             job.start(Declarations.parse("d.yaml", TABLES.formatted(topic.name, "", "target")), 2, null)
                     .awaitCaughtUp();
 
             assertThat(health(job, "k").gaps())
-                    .containsExactly(new Gap(Gap.Cause.UNSEEN, "shop.purchases", JANUARY, JANUARY, null));
+                    .extracting(Gap::cause)
+                    .containsExactly(Gap.Cause.UNSEEN, Gap.Cause.UNSEEN);
+            assertThat(isFinal(job, "k", MARCH)).isFalse();
             assertThat(isFinal(job, "k", JANUARY)).isFalse();
             assertThat(isFinal(job, "k", FEBRUARY))
                     .as("a new row is merely late")
                     .isTrue();
 
-            Path export = Files.writeString(dir.resolve("orders.jsonl"), old);
+            Path export = Files.writeString(
+                    dir.resolve("orders.jsonl"), Json.write(order(1, JANUARY)) + "\n" + Json.write(order(3, MARCH)));
             job.consent = BACKFILL;
-            job.start(
-                    Declarations.parse(
-                            "d.yaml", TABLES.formatted(topic.name, "history: {files: '" + export + "'},", "target")),
-                    2,
-                    job.stopWithSavepoint(dir, false));
+            Declarations withHistory = Declarations.parse(
+                    "d.yaml", TABLES.formatted(topic.name, "history: {files: '" + export + "'},", "target"));
+            job.start(withHistory, 2, job.stopWithSavepoint(dir, false));
             LiveJob.eventually().until(() -> job.checkpoint() != null && isFinal(job, "k", JANUARY));
             send(topic, "u", order(1, FEBRUARY));
             job.awaitCaughtUp();
 
-            assertThat(LiveJob.redis().lines()).containsExactly(Shop.key("k", "u|2026-01") + " tea = 1.0");
+            assertThat(LiveJob.redis().lines())
+                    .containsExactly(
+                            Shop.key("k", "u|2026-01") + " tea = 1.0", Shop.key("k", "u|2026-03") + " tea = 1.0");
             assertThat(health(job, "k").gaps()).isEmpty();
+
+            // The same export cannot mend a row that it lacks.
+            send(topic, "r", order(4, MARCH));
+            job.awaitCaughtUp();
+            job.start(withHistory, 1, job.stopWithSavepoint(dir, false)).awaitCaughtUp();
+            assertThat(isComplete(job, "k")).isTrue();
+            assertThat(isFinal(job, "k", MARCH)).isFalse();
         }
     }
 

@@ -10,6 +10,7 @@ import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
@@ -107,17 +108,26 @@ final class Catalog {
 
     private static CompletionStage<Listings> heldToReceipts(
             Listings listings, RedisClusterAsyncCommands<String, String> commands, long readAt) {
-        Map<String, Progress> held = new ConcurrentHashMap<>(listings.runs());
+        Map<String, Progress> held = new ConcurrentHashMap<>();
         return Futures.each(
                         listings.runs().entrySet(),
-                        run -> Futures.each(
-                                        run.getValue().masters(),
-                                        tag -> commands.hget(Keys.lease(run.getKey(), tag), Progress.RECEIPT)
-                                                .thenApply(receipt -> requireNonNullElse(receipt, "")))
-                                .thenAccept(receipts ->
-                                        held.put(run.getKey(), run.getValue().heldTo(receipts)))
-                                .exceptionally(down -> null))
-                .completeOnTimeout(List.of(), RECEIPT_MILLIS, TimeUnit.MILLISECONDS)
+                        run -> Futures.each(run.getValue().masters(), tag -> receipt(commands, run.getKey(), tag))
+                                .thenAccept(receipts -> held.put(
+                                        run.getKey(),
+                                        run.getValue()
+                                                .heldTo(receipts.stream()
+                                                        .flatMap(Optional::stream)
+                                                        .toList()))))
                 .thenApply(done -> listings.with(held, readAt));
+    }
+
+    /** Empty if the master does not answer. */
+    private static CompletionStage<Optional<String>> receipt(
+            RedisClusterAsyncCommands<String, String> commands, String run, int tag) {
+        return commands.hget(Keys.receipt(run, tag), Keys.RECEIVED)
+                .thenApply(receipt -> Optional.of(requireNonNullElse(receipt, "")))
+                .exceptionally(down -> Optional.empty())
+                .toCompletableFuture()
+                .completeOnTimeout(Optional.empty(), RECEIPT_MILLIS, TimeUnit.MILLISECONDS);
     }
 }

@@ -98,10 +98,10 @@ class CatalogTest extends OnEachTopology {
     void aMasterWithoutTheLastReportsReceiptHasLostRows() {
         Progress progress = Progress.parse(redis.commands().hget(Keys.PROGRESS, SeededRedis.RUN));
         redis.commands().hset(Keys.PROGRESS, SeededRedis.RUN, Json.write(progress.on(List.of(0, 1))));
-        redis.commands().hset(Keys.lease(SeededRedis.RUN, 0), Progress.RECEIPT, Long.toString(progress.writtenAt()));
+        redis.commands().hset(Keys.receipt(SeededRedis.RUN, 0), Keys.RECEIVED, Long.toString(progress.writtenAt()));
         for (long age : new long[] {0, 1}) {
             redis.commands()
-                    .hset(Keys.lease(SeededRedis.RUN, 1), Progress.RECEIPT, Long.toString(progress.writtenAt() - age));
+                    .hset(Keys.receipt(SeededRedis.RUN, 1), Keys.RECEIVED, Long.toString(progress.writtenAt() - age));
             podium.declared();
 
             Page page = ranking("trending").top(1);

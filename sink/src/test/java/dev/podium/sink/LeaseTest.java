@@ -1,8 +1,8 @@
 package dev.podium.sink;
-
-import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.podium.core.layout.CatalogEntry;
@@ -60,10 +60,12 @@ class LeaseTest extends OnBothDeployments {
     @Test
     void asOfGoesWithAnyMastersRowsAfterTheRunHasEnded() throws Exception {
         for (RedisProcess node : redis.nodes()) {
-            try (Lease lease = Lease.acquire(target(), List.of(TOP), subtask(0, 127, false), failures::add)) {
+            CatalogEntry other = ranking("run1", "other");
+            try (Lease lease = Lease.acquire(target(), List.of(TOP, other), subtask(0, 127, false), failures::add)) {
                 open(new ProgressBoard(target())).publish(progress(5, TOP), unwritten(lease.fence()));
             }
             RedisAdmin admin = open(RedisAdmin.connect(uri()));
+            admin.drop(other);
             assertThat(admin.progress("run1").map(Progress::asOf)).contains(5L);
 
             Deployment.on(node, on -> on.flushall());

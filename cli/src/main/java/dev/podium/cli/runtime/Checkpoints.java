@@ -30,10 +30,6 @@ public final class Checkpoints {
         this.root = dataDirectory.resolve("checkpoints");
     }
 
-    Path root() {
-        return root;
-    }
-
     /** The checkpoint to resume from. */
     public Optional<Path> latest() throws IOException {
         for (Path start : newestFirst(root, START)) {

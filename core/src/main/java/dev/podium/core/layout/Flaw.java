@@ -1,7 +1,5 @@
 package dev.podium.core.layout;
 
-import java.util.Locale;
-
 /** One thing that is wrong with an answer. Its message gives the cause and the way out. */
 public record Flaw(Kind kind, String message) {
     /** The kinds that the manual lists. */
@@ -9,10 +7,6 @@ public record Flaw(Kind kind, String message) {
         STALE,
         FILLING,
         GAP,
-        UNCOUNTED;
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        UNCOUNTED
     }
 }

@@ -22,6 +22,7 @@ import java.util.StringJoiner;
  * podium:waiting                               hash: run to why it waits for Redis, while it does
  * podium:lineage                               hash: aggregation to the runs and key prefixes that it has had
  * podium:marks:RUN:{N}                         hash on each master: how many rows each writer has sent
+ * podium:receipt:RUN:{N}                       hash on each master of a Cluster: when the last progress was written
  * podium:lease:RUN:{N}                         hash on each master: key group to the lease of its writer
  * </pre>
  *
@@ -30,6 +31,8 @@ import java.util.StringJoiner;
 public final class Keys {
     /** The version of everything under {@code podium:}, but for a {@link CatalogEntry}, which has its own. */
     public static final int FORMAT = 1;
+
+    public static final String RECEIVED = "writtenAt";
 
     public static final String CATALOG = "podium:catalog";
 
@@ -81,6 +84,14 @@ public final class Keys {
     /** In the slot of the {@link #lease} with that tag. */
     public static String marks(String run, int tag) {
         return "podium:marks:" + run + ":{" + tag + "}";
+    }
+
+    /**
+     * In the same slot. Its field {@link #RECEIVED} has the time of the run's last progress. That follows the rows, so a master that has lost any of
+     * those has lost it too.
+     */
+    public static String receipt(String run, int tag) {
+        return "podium:receipt:" + run + ":{" + tag + "}";
     }
 
     public static String escape(String part) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param erasure null unless one is under way
  * @param missing by an aggregation's field in the catalog, the gaps that have opened since its first count
  * @param closedThrough what closes by then is final, unless it has a gap; null if nothing is
- * @param masters on a Cluster, the number in the lease's key on each master. Each has been given this report's {@link #RECEIPT}
+ * @param masters on a Cluster, the tag of each master. Each has been given a {@link Keys#receipt} for this report
  * @param uncounted by the same field, a sentence on the events that have lately been rejected or skipped
  */
 public record Progress(
@@ -47,8 +47,6 @@ public record Progress(
         Pace pace,
         @Nullable Long closedThrough,
         List<Integer> masters) {
-    /** The field of a lease that has the {@code writtenAt} of the last report. It follows the rows, so a master that has lost any of those has lost it too. */
-    public static final String RECEIPT = "reported";
 
     private static final long ASSUMED_INTERVAL_MILLIS = 30_000;
     private static final long USUAL_CHECKPOINT_WAIT_MILLIS = 20_000;

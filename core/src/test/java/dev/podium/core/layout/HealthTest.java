@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.podium.core.Json;
 import dev.podium.core.declaration.Declarations;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -142,6 +143,8 @@ class HealthTest {
     }
 
     private static String kinds(List<Flaw> flaws) {
-        return flaws.stream().map(flaw -> flaw.kind().word()).collect(joining(" "));
+        return flaws.stream()
+                .map(flaw -> flaw.kind().name().toLowerCase(Locale.ROOT))
+                .collect(joining(" "));
     }
 }

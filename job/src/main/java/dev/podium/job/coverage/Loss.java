@@ -1,5 +1,7 @@
 package dev.podium.job.coverage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Group;
@@ -154,7 +156,11 @@ public record Loss(
                 .map(gap -> new Gap(
                         gap.cause(),
                         gap.table(),
-                        Math.max(gap.first(), seen.earliest()),
+                        Math.max(
+                                gap.first(),
+                                requireNonNull(aggregation.closing())
+                                        .stretches()
+                                        .start(seen.earliest())),
                         gap.since(),
                         passes(aggregation, gap.since())))
                 .toList();

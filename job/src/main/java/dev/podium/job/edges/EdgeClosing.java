@@ -109,7 +109,6 @@ final class EdgeClosing {
     private boolean shouldBeKnown(EdgeChange change, boolean filling) {
         return change.preexisting()
                 && change.type() == Event.Type.INSERT
-                && table.schema().retention() == null
                 && (!filling || (change.replayed() && table.history() == null));
     }
 

@@ -172,29 +172,36 @@ public final class StartPlanner {
                         read.gaps().getOrDefault(before.generation(aggregation), List.of()).stream())
                 .filter(gap -> gap.isOpen(now))
                 .toList();
-        if (gaps.stream()
-                .anyMatch(gap -> gap.cause() == Gap.Cause.UNSEEN
-                        && feeds.stream()
-                                .anyMatch(feed -> feed.table().fullName().equals(gap.table())
-                                        && feed.table().history() == null))) {
-            return false;
-        }
+
         if (gaps.isEmpty() || (topics.startsLater() && gaps.stream().anyMatch(gap -> gap.cause() == Gap.Cause.START))) {
             return false;
         }
         try {
-            return feeds.stream()
-                    .allMatch(feed -> (feed.table().history() != null
-                                    || before.entry(feed.table(), feed.aggregation())
-                                                    .history()
-                                            == null)
-                            && supplies.of(feed.table())
-                                    .lacking(feed.aggregation(), now)
-                                    .isEmpty());
+            return gaps.stream().anyMatch(gap -> gap.cause() != Gap.Cause.UNSEEN || hasAnotherExport(feeds, gap))
+                    && feeds.stream()
+                            .allMatch(feed -> (feed.table().history() != null
+                                            || before.entry(feed.table(), feed.aggregation())
+                                                            .history()
+                                                    == null)
+                                    && supplies.of(feed.table())
+                                            .lacking(feed.aggregation(), now)
+                                            .isEmpty());
         } catch (InputException gone) {
             // The files of a history that has been read need not stay.
             return false;
         }
+    }
+
+    /** Only that can have the rows which were first seen late. */
+    private boolean hasAnotherExport(List<Feed> feeds, Gap gap) {
+        return feeds.stream()
+                .filter(feed -> feed.table().fullName().equals(gap.table()))
+                .anyMatch(feed -> {
+                    Coverage.Cut counted =
+                            before.entry(feed.table(), feed.aggregation()).history();
+                    Coverage.Cut declared = supplies.of(feed.table()).cut();
+                    return declared != null && (counted == null || counted.files() != declared.files());
+                });
     }
 
     /** On the event clock no event that has been read is later than {@code now}. */

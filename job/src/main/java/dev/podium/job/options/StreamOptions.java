@@ -72,10 +72,6 @@ public final class StreamOptions {
         }
     }
 
-    public String start() {
-        return start;
-    }
-
     /** Also creates the topics that are missing. */
     public KafkaInput input(
             Properties client, Declarations declarations, Schemas schemas, Topics topics, String consumerGroup) {

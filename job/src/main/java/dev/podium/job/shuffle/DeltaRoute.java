@@ -1,6 +1,7 @@
 package dev.podium.job.shuffle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Feed;
@@ -10,6 +11,7 @@ import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Routing;
+import dev.podium.core.window.Buckets;
 import dev.podium.core.window.Closing;
 import dev.podium.events.Contribution;
 import dev.podium.events.Edge;
@@ -46,8 +48,7 @@ public final class DeltaRoute {
     private long earliest = Routing.NONE.earliest();
     private long latest = Routing.NONE.latest();
     private long late;
-    private long earliestUnseen = Long.MAX_VALUE;
-    private long latestUnseen = Long.MIN_VALUE;
+    private List<Gap> unseen = List.of();
     private long lookups;
 
     // What was open between the two closes that were last asked about.
@@ -167,23 +168,27 @@ public final class DeltaRoute {
     /** Tells of an edge that the times before {@code firstOpen} have closed without, although it may have existed by then. */
     public void noteUnseen(Edge edge, long firstOpen) {
         if (lookedUp != null && firstOpen != Long.MIN_VALUE) {
-            earliestUnseen = Long.MIN_VALUE;
-            latestUnseen = Math.max(latestUnseen, firstOpen - 1);
+            noteUnseen(Long.MIN_VALUE, firstOpen);
         }
         for (int number = 0, parts = lookedUp == null ? parts(edge) : 0; number < parts; number++) {
             Edge part = part(edge, number);
             long time = fanOut.time(index, part);
             if (time != Edge.NO_TIME && time < firstOpen && fanOut.contribution(index, part) != null) {
-                earliestUnseen = Math.min(earliestUnseen, time);
-                latestUnseen = Math.max(latestUnseen, time);
+                Buckets stretches = requireNonNull(closing).stretches();
+                noteUnseen(stretches.start(time), stretches.end(stretches.start(time)));
             }
         }
     }
 
+    private void noteUnseen(long from, long to) {
+        Gap gap = new Gap(Gap.Cause.UNSEEN, tableName, from, to - 1, null);
+        if (!gap.isWithin(unseen)) {
+            unseen = Gap.merged(unseen, List.of(gap));
+        }
+    }
+
     Counts routing() {
-        List<Gap> unseen = earliestUnseen > latestUnseen
-                ? List.of()
-                : List.of(new Gap(Gap.Cause.UNSEEN, tableName, earliestUnseen, latestUnseen, null));
+
         return declared.periods() == null && closing == null
                 ? Counts.NONE
                 : Counts.of(Map.of(

@@ -268,7 +268,7 @@ public final class Ownership {
     /** Removes the progress and leases of a run that owns nothing any more. */
     public static void forgetIfEmpty(Masters masters, String run) {
         if (Catalogs.all(masters).stream().noneMatch(entry -> entry.run().equals(run))) {
-            masters.at(Keys.PROGRESS).hdel(Keys.PROGRESS, run);
+            ProgressBoard.erase(masters, run);
             masters.at(Keys.clock(run)).unlink(Keys.clock(run));
             WaitNote.erase(masters, run);
             Fence.revoke(masters, run);

@@ -58,8 +58,8 @@ public final class ProgressBoard implements AutoCloseable {
     /** One server loses the progress with the rows. A Cluster may lose only the rows, when no job runs that would notice. */
     private static List<Integer> leaveReceipts(Masters masters, String run, Progress progress) {
         List<Masters.Master> several = masters.all().size() > 1 ? masters.all() : List.of();
-        several.forEach(master ->
-                master.sync().hset(master.leaseKey(run), Progress.RECEIPT, Long.toString(progress.writtenAt())));
+        several.forEach(master -> master.sync()
+                .hset(Keys.receipt(run, master.tag()), Keys.RECEIVED, Long.toString(progress.writtenAt())));
         return several.stream().map(Masters.Master::tag).toList();
     }
 
@@ -67,14 +67,19 @@ public final class ProgressBoard implements AutoCloseable {
     public static Optional<Progress> readHeldToReceipts(Masters masters, String run) {
         return read(masters, run)
                 .map(progress -> progress.heldTo(progress.masters().stream()
-                        .map(tag -> Keys.lease(run, tag))
-                        .map(key -> requireNonNullElse(masters.at(key).hget(key, Progress.RECEIPT), ""))
+                        .map(tag -> Keys.receipt(run, tag))
+                        .map(key -> requireNonNullElse(masters.at(key).hget(key, Keys.RECEIVED), ""))
                         .toList()));
     }
 
     public static Optional<Progress> read(Masters masters, String run) {
         return Optional.ofNullable(masters.at(Keys.PROGRESS).hget(Keys.PROGRESS, run))
                 .map(Progress::parse);
+    }
+
+    public static void erase(Masters masters, String run) {
+        masters.at(Keys.PROGRESS).hdel(Keys.PROGRESS, run);
+        masters.all().forEach(master -> master.sync().unlink(Keys.receipt(run, master.tag())));
     }
 
     /** Takes back {@code asOf}, since a resync is about to begin. */
