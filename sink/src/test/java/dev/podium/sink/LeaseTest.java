@@ -1,6 +1,4 @@
 package dev.podium.sink;
-import static org.awaitility.Awaitility.await;
-import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
