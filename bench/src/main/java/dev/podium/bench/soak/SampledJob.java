@@ -57,12 +57,20 @@ record SampledJob(String kafka, String redisUri, String checkpoints, String samp
                 Consent.NONE,
                 Duration.ofSeconds(1));
         Map<String, String> settings = Map.of(
-                "execution.checkpointing.dir", "file://" + checkpoints,
-                "execution.checkpointing.interval", "3s",
-                "web.checkpoints.history", "10",
+                "execution.checkpointing.dir",
+                "file://" + checkpoints,
+                "execution.checkpointing.interval",
+                "3s",
+                "web.checkpoints.history",
+                "10",
                 // RocksDB keeps the blocks of deleted files until its cache is full, which takes the usual one hours.
-                "state.backend.rocksdb.memory.managed", "false",
-                "state.backend.rocksdb.block.cache-size", "1mb");
+                "state.backend.rocksdb.memory.managed",
+                "false",
+                "state.backend.rocksdb.block.cache-size",
+                "1mb",
+                // The same goes for the job's own cache, which would take in one member after another.
+                "podium.cache.size",
+                "4mb");
         FutureTask<Integer> dismissal = new FutureTask<>(System.in::read);
         new Thread(dismissal, "dismissal").start();
         try (RedisClient client = RedisClient.create(redisUri);
