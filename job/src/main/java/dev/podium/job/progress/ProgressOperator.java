@@ -254,6 +254,8 @@ public final class ProgressOperator extends Stage<String, Void> {
         CheckpointSummary covered = pending.get(checkpointId);
         pending.headMap(checkpointId, true).clear();
         if (covered != null && checkpointId > finishedAfter) {
+            // A stop with --drain may take a further checkpoint, which has nothing new.
+            finishedAfter = Long.MAX_VALUE;
             // A job on Kafka that is being stopped will resync when it resumes. One on files has no later chance.
             if (!publisher.finishWith(covered) && backlog == null) {
                 throw new Refusal(
