@@ -62,14 +62,16 @@ record PurchaseEvent(String type, Map<String, String> fields) {
         return Pattern.compile("([^;=]*)=([^;]*)")
                 .matcher(fields.getOrDefault("lines", ""))
                 .results()
-                .map(line -> Map.of("sku", line.group(1), "price", line.group(2)))
+                .<Map<String, String>>map(line -> new TreeMap<>(Map.of("sku", line.group(1), "price", line.group(2))))
                 .toList();
     }
 
     byte[] json() {
         Map<String, Object> properties = new TreeMap<>(fields);
         properties.computeIfPresent("lines", (name, text) -> lines());
-        return Json.write(Map.of("type", type, "edge", Map.of("properties", properties)))
+        // Always the same bytes: a savepoint holds a hash of the last record that it has read.
+        return "{\"type\":%s,\"edge\":{\"properties\":%s}}"
+                .formatted(Json.write(type), Json.write(properties))
                 .getBytes(UTF_8);
     }
 }
