@@ -95,13 +95,18 @@ final class Recount {
         if (closing == null || events.stream().allMatch(event -> event.reached() == 0)) {
             return count.apply(events).toList();
         }
+        Map<List<PurchaseEvent>, List<Placed>> counted = new HashMap<>();
         return events.stream()
                 .filter(event -> event.time() != Long.MIN_VALUE)
                 .map(event -> closing.closes(event.time()))
                 .distinct()
-                .flatMap(close -> count.apply(events.stream()
-                                .filter(event -> event.reached() < close)
-                                .toList())
+                .flatMap(close -> counted
+                        .computeIfAbsent(
+                                events.stream()
+                                        .filter(event -> event.reached() < close)
+                                        .toList(),
+                                come -> count.apply(come).toList())
+                        .stream()
                         .filter(placed -> closing.closes(placed.part.time()) == close))
                 .toList();
     }

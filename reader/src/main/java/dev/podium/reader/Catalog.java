@@ -1,5 +1,6 @@
 package dev.podium.reader;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -60,15 +61,16 @@ final class Catalog {
 
     private <T> CompletionStage<T> read(
             KeySelection selection, Listing listing, Function<Listing, CompletionStage<T>> read) {
-        Period period = listing.period();
-        return period == null || !period.isFinal()
-                ? read.apply(listing)
-                : read.apply(listing)
-                        .thenCompose(answer -> staysFinal(listing)
-                                .thenCompose(stays -> stays
-                                        ? completedFuture(answer)
-                                        : findFresh(selection.id())
-                                                .thenCompose(later -> read(selection, later.in(period.name()), read))));
+        return read.apply(listing)
+                .thenCompose(answer -> staysFinal(listing)
+                        .thenCompose(stays -> stays
+                                ? completedFuture(answer)
+                                : findFresh(selection.id())
+                                        .thenCompose(later -> read(
+                                                selection,
+                                                later.in(requireNonNull(listing.period())
+                                                        .name()),
+                                                read))));
     }
 
     /** False if its period is final, and by the present report of its run no longer. */
@@ -108,9 +110,13 @@ final class Catalog {
 
     private static CompletionStage<Listings> heldToReceipts(
             Listings listings, RedisClusterAsyncCommands<String, String> commands, long readAt) {
+        Map<String, Progress> runs = listings.runs();
+        if (runs.values().stream().allMatch(progress -> progress.masters().isEmpty())) {
+            return completedFuture(listings);
+        }
         Map<String, Progress> held = new ConcurrentHashMap<>();
         return Futures.each(
-                        listings.runs().entrySet(),
+                        runs.entrySet(),
                         run -> Futures.each(run.getValue().masters(), tag -> receipt(commands, run.getKey(), tag))
                                 .thenAccept(receipts -> held.put(
                                         run.getKey(),

@@ -104,9 +104,9 @@ public record Gap(
     /** What is missing, and how to get it. */
     public String explain(AggregationId id) {
         String whose = table == null ? id.database() + "." + id.table() : table;
-        String when = from == null
-                ? "before " + Instant.ofEpochMilli(since)
-                : "between " + Instant.ofEpochMilli(from) + " and " + Instant.ofEpochMilli(since);
+        // That of unseen rows is of whole periods, which people know by their ends.
+        Instant end = Instant.ofEpochMilli(cause == Cause.UNSEEN ? since + 1 : since);
+        String when = from == null ? "before " + end : "between " + Instant.ofEpochMilli(from) + " and " + end;
         return switch (cause) {
             case LOST -> whose + " lost events " + when + ". Declare a history that covers them, and backfill.";
             case COMPACTED ->

@@ -100,7 +100,8 @@ final class EdgeClosing {
     private void apply(EdgeChange change, EdgeTimeline timeline, List<DeltaRoute> routes, boolean filling) {
         long firstOpen = routes.get(0).firstOpen(change.reached());
         if (!timeline.knows(firstOpen) && shouldBeKnown(change, filling)) {
-            routes.forEach(route -> route.noteUnseen(router.edge(change.values()), firstOpen));
+            Edge edge = router.edge(change.values());
+            routes.forEach(route -> route.noteUnseen(edge, firstOpen));
         }
         timeline.apply(change, firstOpen, filling);
     }

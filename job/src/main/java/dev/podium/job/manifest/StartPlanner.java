@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,11 +50,12 @@ public final class StartPlanner {
     private final @Nullable TopicPast topics;
     private final AvailableEvents supplies;
     private final Redeclared redeclared;
+    private final GapMending mending;
     private final long wallTime;
     private final long now;
     private final Map<String, Manifest.Entry> entries = new TreeMap<>();
     private final Map<String, BackfillPlan.Past> pasts = new TreeMap<>();
-    private final Map<AggregationId, Boolean> mended = new HashMap<>();
+
     private final Map<AggregationId, Integer> begun = new HashMap<>();
     private final Set<String> refusals = new LinkedHashSet<>();
     private int generations;
@@ -70,6 +70,7 @@ public final class StartPlanner {
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
         this.supplies = new AvailableEvents(before, topics, DISK);
         this.redeclared = new Redeclared(run.declarations(), before, read, now);
+        this.mending = new GapMending(run, before, read, topics, supplies, now);
         this.generations = before.generations();
     }
 
@@ -157,51 +158,7 @@ public final class StartPlanner {
     }
 
     private boolean isKept(Aggregation aggregation) {
-        return redeclared.isSame(aggregation)
-                && !mended.computeIfAbsent(aggregation.id(), id -> isMendedByABackfill(aggregation));
-    }
-
-    /** {@code --backfill} counts an unchanged aggregation again only if that closes its gaps, so the flag can stay. */
-    private boolean isMendedByABackfill(Aggregation aggregation) {
-        List<Feed> feeds = feeds(aggregation);
-        if (topics == null || !run.consent().backfill() || before.isFilling(feeds)) {
-            return false;
-        }
-        List<Gap> gaps = Stream.concat(
-                        feeds.stream().flatMap(feed -> before.entry(feed.table(), feed.aggregation()).gaps().stream()),
-                        read.gaps().getOrDefault(before.generation(aggregation), List.of()).stream())
-                .filter(gap -> gap.isOpen(now))
-                .toList();
-
-        if (gaps.isEmpty() || (topics.startsLater() && gaps.stream().anyMatch(gap -> gap.cause() == Gap.Cause.START))) {
-            return false;
-        }
-        try {
-            return gaps.stream().anyMatch(gap -> gap.cause() != Gap.Cause.UNSEEN || hasAnotherExport(feeds, gap))
-                    && feeds.stream()
-                            .allMatch(feed -> (feed.table().history() != null
-                                            || before.entry(feed.table(), feed.aggregation())
-                                                            .history()
-                                                    == null)
-                                    && supplies.of(feed.table())
-                                            .lacking(feed.aggregation(), now)
-                                            .isEmpty());
-        } catch (InputException gone) {
-            // The files of a history that has been read need not stay.
-            return false;
-        }
-    }
-
-    /** Only that can have the rows which were first seen late. */
-    private boolean hasAnotherExport(List<Feed> feeds, Gap gap) {
-        return feeds.stream()
-                .filter(feed -> feed.table().fullName().equals(gap.table()))
-                .anyMatch(feed -> {
-                    Coverage.Cut counted =
-                            before.entry(feed.table(), feed.aggregation()).history();
-                    Coverage.Cut declared = supplies.of(feed.table()).cut();
-                    return declared != null && (counted == null || counted.files() != declared.files());
-                });
+        return redeclared.isSame(aggregation) && !mending.countsAgain(aggregation);
     }
 
     /** On the event clock no event that has been read is later than {@code now}. */

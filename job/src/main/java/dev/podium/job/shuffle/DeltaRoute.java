@@ -167,10 +167,15 @@ public final class DeltaRoute {
 
     /** Tells of an edge that the times before {@code firstOpen} have closed without, although it may have existed by then. */
     public void noteUnseen(Edge edge, long firstOpen) {
-        if (lookedUp != null && firstOpen != Long.MIN_VALUE) {
-            noteUnseen(Long.MIN_VALUE, firstOpen);
+        if (firstOpen == Long.MIN_VALUE) {
+            return;
         }
-        for (int number = 0, parts = lookedUp == null ? parts(edge) : 0; number < parts; number++) {
+        if (lookedUp != null) {
+            // Events of any time may have looked it up.
+            noteUnseen(Long.MIN_VALUE, firstOpen);
+            return;
+        }
+        for (int number = 0, parts = parts(edge); number < parts; number++) {
             Edge part = part(edge, number);
             long time = fanOut.time(index, part);
             if (time != Edge.NO_TIME && time < firstOpen && fanOut.contribution(index, part) != null) {
