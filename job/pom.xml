@@ -263,6 +263,14 @@
                       <shadedPattern>dev.podium.shaded.org.apache.avro.</shadedPattern>
                     </relocation>
                     <relocation>
+                      <pattern>org.apache.commons.compress.</pattern>
+                      <shadedPattern>dev.podium.shaded.org.apache.commons.compress.</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.commons.io.</pattern>
+                      <shadedPattern>dev.podium.shaded.org.apache.commons.io.</shadedPattern>
+                    </relocation>
+                    <relocation>
                       <pattern>org.apache.commons.lang3.</pattern>
                       <shadedPattern>dev.podium.shaded.org.apache.commons.lang3.</shadedPattern>
                     </relocation>

@@ -42,7 +42,7 @@ class ArchitectureTest {
         core       | com.fasterxml.jackson org.yaml.snakeyaml
         events     | dev.podium.core com.fasterxml.jackson
         kafka      | dev.podium.core dev.podium.events dev.podium.formats com.fasterxml.jackson org.apache.kafka
-        formats    | dev.podium.core dev.podium.events com.fasterxml.jackson org.slf4j org.apache.avro org.apache.parquet com.google.protobuf com.squareup.wire com.github.luben net.jpountz org.xerial
+        formats    | dev.podium.core dev.podium.events com.fasterxml.jackson org.slf4j org.apache.commons.compress org.apache.commons.io org.apache.avro org.apache.parquet com.google.protobuf com.squareup.wire com.github.luben net.jpountz org.xerial
         local      | kafka org.apache.kafka scala org.slf4j
         connection | dev.podium.core io.lettuce io.netty
         reader     | dev.podium.core dev.podium.connection com.fasterxml.jackson io.lettuce io.netty

@@ -48,6 +48,7 @@ class SmallHeapTest {
     private static final byte[] BILLIONS = HexFormat.of().parseHex("feffffff0700");
     private static final String NO_ROOM = "a block would take more than";
     private static final int BOMB_MIB = 64;
+    private static final int CHAINED_FILES = 200;
 
     @TempDir
     Path folder;
@@ -87,6 +88,11 @@ class SmallHeapTest {
                 "taken");
     }
 
+    @Test
+    void manyFilesOfASchemaThatRefersToItself() throws Exception {
+        assertSaid("chained", 48, Collections.nCopies(CHAINED_FILES, "taken").toArray(String[]::new));
+    }
+
     private void assertSaid(String inputs, int heapMib, String... lines) throws Exception {
         Process child = new ProcessBuilder(
                         System.getProperty("java.home") + "/bin/java",
@@ -120,10 +126,10 @@ class SmallHeapTest {
     }
 
     public static void main(String[] inputs) throws IOException {
-        if (inputs[0].equals("records")) {
-            offerRecords();
-        } else {
-            offerFiles();
+        switch (inputs[0]) {
+            case "records" -> offerRecords();
+            case "chained" -> offerChainedFiles();
+            default -> offerFiles();
         }
     }
 
@@ -168,6 +174,18 @@ class SmallHeapTest {
                     .array());
         }
         take(Path.of("large.parquet"));
+    }
+
+    private static void offerChainedFiles() throws IOException {
+        String schema = json(
+                "{'type':'record','name':'R','fields':[{'name':'item','type':'string'},{'name':'next','type':['null','R']}]}");
+        ByteArrayOutputStream block = new ByteArrayOutputStream();
+        Encoder out = EncoderFactory.get().directBinaryEncoder(block, null);
+        out.writeString("x".repeat(400_000));
+        out.writeIndex(0);
+        for (int i = 0; i < CHAINED_FILES; i++) {
+            avroFile(schema, "null", block.size(), block.toByteArray());
+        }
     }
 
     private static void record(String serialization, String schema, byte[] record) throws IOException {

@@ -1,8 +1,11 @@
 package dev.podium.formats.binary;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -34,6 +37,8 @@ record AvroMeaning(Kind kind, int unit) {
         INSTANT,
         LOCAL_TIME,
         DECIMAL,
+        /** Bytes that hold the digits and the scale. */
+        BIG_DECIMAL,
         /** The record in which Debezium writes a decimal whose column has no scale. */
         SCALE_AND_DIGITS,
         UUID
@@ -62,6 +67,9 @@ record AvroMeaning(Kind kind, int unit) {
         if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
             return new AvroMeaning(Kind.DECIMAL, decimal.getScale());
         }
+        if (name.equals("big-decimal")) {
+            return new AvroMeaning(Kind.BIG_DECIMAL, 0);
+        }
         // Kafka Connect's own way also allows a negative scale.
         if (name.equals("org.apache.kafka.connect.data.Decimal")
                 && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters
@@ -80,6 +88,11 @@ record AvroMeaning(Kind kind, int unit) {
     }
 
     Object of(byte[] bytes) {
-        return kind == Kind.DECIMAL ? Scalars.decimal(bytes, unit) : kind == Kind.UUID ? Scalars.uuid(bytes) : bytes;
+        return switch (kind) {
+            case DECIMAL -> Scalars.decimal(bytes, unit);
+            case BIG_DECIMAL -> new Conversions.BigDecimalConversion().fromBytes(ByteBuffer.wrap(bytes), null, null);
+            case UUID -> Scalars.uuid(bytes);
+            default -> bytes;
+        };
     }
 }

@@ -15,6 +15,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.io.Decoder;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.ResolvingDecoder;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ final class AvroValues extends GenericDatumReader<Object> {
     private final Predicate<String> wants;
     private final IdentityHashMap<Schema, AvroMeaning> meanings = new IdentityHashMap<>();
     private final Utf8 scratch = new Utf8();
+    private @Nullable ResolvingDecoder resolver;
     private String field = "";
     private boolean wanted;
     private boolean kept;
@@ -50,7 +52,14 @@ final class AvroValues extends GenericDatumReader<Object> {
         allowance.renew();
         depth = 0;
         wanted = true;
-        return super.read(null, in);
+        // The library keeps one for each thread and schema, and never lets go of a schema that refers to itself.
+        if (resolver == null) {
+            resolver = DecoderFactory.get().resolvingDecoder(getSchema(), getSchema(), null);
+        }
+        resolver.configure(in);
+        Object record = read(null, getSchema(), resolver);
+        resolver.drain();
+        return record;
     }
 
     @Override

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet or Avro file. A row's number stands for its line. */
@@ -36,7 +35,7 @@ final class BinaryRecords implements Records, Closeable {
         boolean gzipped;
         try (InputStream onDisk = disk.open(file.path());
                 InputStream content = InputFile.content(onDisk)) {
-            gzipped = content instanceof GZIPInputStream;
+            gzipped = content instanceof Gunzipped;
             head = content.readNBytes(HEAD_BYTES);
         }
         if (ParquetFile.starts(file.name(), head)) {

@@ -84,6 +84,20 @@ record CsvHeader(long line, char delimiter, String written, List<String> names) 
                         .allMatch(row -> row.split(Pattern.quote(gap), -1).length >= names.size());
     }
 
+    /** The names in a later row if it is this header again, in any order, as in files that were joined. Null if it is not. */
+    @Nullable
+    List<String> repeatedIn(String row, List<String> cells, Columns columns) {
+        if (row.equals(written)) {
+            return names;
+        }
+        if (cells.size() != names.size()
+                || names.stream().noneMatch(cells.get(0).strip()::equalsIgnoreCase)) {
+            return null;
+        }
+        List<String> others = respelled(cells, columns);
+        return others.stream().sorted().toList().equals(names.stream().sorted().toList()) ? others : null;
+    }
+
     private static List<String> respelled(List<String> cells, Columns columns) {
         List<String> plain = cells.stream()
                 .map(cell -> Fields.plain(cell.replace('\u00a0', ' ').strip()))

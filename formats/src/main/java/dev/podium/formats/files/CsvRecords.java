@@ -18,11 +18,12 @@ final class CsvRecords implements Records {
     private final CsvRows rows;
     private final ColumnSelection selection;
     private final TextOptions options;
-    private final List<String> keys;
-    private final int namedWidth;
 
     /** Some programs end every row with a delimiter, and the header with none. */
-    private int firstRowWidth;
+    private final int widestRow;
+
+    private List<String> keys;
+    private int namedWidth;
 
     CsvRecords(FileText text, CsvHeader header, ColumnSelection selection, TextOptions options) throws IOException {
         text.skipBreaks();
@@ -32,19 +33,23 @@ final class CsvRecords implements Records {
                 text, header.delimiter(), header.isSpacedLike(text.peek(text.lineEnd(0))), options.escape());
         this.selection = selection;
         this.options = options;
+        this.widestRow = Math.max(header.names().size(), HeaderGuess.usualWidth(text, header.delimiter()));
+        name(header.names());
+    }
+
+    private void name(List<String> names) {
         // A column that is not read may have a name that could not be decoded.
-        this.keys = header.names().stream()
+        keys = names.stream()
                 .map(name -> new String(name.getBytes(UTF_8), UTF_8))
                 .toList();
-        this.namedWidth = filledWidth(header.names());
+        namedWidth = filledWidth(names);
     }
 
     @Override
     public @Nullable FileEvent next() throws IOException {
         for (text.skipBreaks(); text.at(0) != FileText.END; text.skipBreaks()) {
             long line = text.line();
-            int length = rows.length(
-                    namedWidth, firstRowWidth == 0 ? keys.size() + 1 : Math.max(keys.size(), firstRowWidth));
+            int length = rows.length(namedWidth, widestRow);
             String row = text.peek(length);
             List<String> values = rows.values(length);
             text.skip(length);
@@ -59,7 +64,10 @@ final class CsvRecords implements Records {
                             "inside a quoted value, write a quote twice; a row can hold up to "
                                     + Limits.EVENT_BYTES / 1024 + " KiB");
                 }
-                if (filledWidth(values) > 0 && !row.equals(header.written())) {
+                List<String> names = header.repeatedIn(row, values, selection.columns());
+                if (names != null) {
+                    name(names);
+                } else if (filledWidth(values) > 0) {
                     check(row, values);
                     return FileEvent.ofRow(text.name(), line, fields(values));
                 }
@@ -76,11 +84,8 @@ final class CsvRecords implements Records {
             throw undecodable;
         }
         int width = values.size();
-        if (firstRowWidth == 0) {
-            firstRowWidth = width;
-        }
-        if (width < namedWidth
-                || (width > keys.size() && (width != firstRowWidth || filledWidth(values) > keys.size()))) {
+
+        if (width < namedWidth || (width > keys.size() && (width != widestRow || filledWidth(values) > keys.size()))) {
             throw new RejectedEvent(
                     "the row has the wrong number of columns" + escapeHint(row),
                     "it has " + width + " and the header has " + keys.size()

@@ -16,11 +16,7 @@ record HeaderGuess(char delimiter, int titles, int width, boolean mixed) {
 
     /** Reads up to the start of the header, and returns its delimiter. */
     static char skipTitles(FileText text, String delimiters) throws IOException {
-        List<String> lines = text.peek(Math.min(text.length(), HEAD_CHARS))
-                .replaceAll("\"[^\"]*\"", "quoted")
-                .lines()
-                .filter(line -> !line.isEmpty())
-                .toList();
+        List<String> lines = lines(text);
         HeaderGuess best = delimiters
                 .chars()
                 .mapToObj(delimiter -> of(lines, (char) delimiter))
@@ -32,6 +28,24 @@ record HeaderGuess(char delimiter, int titles, int width, boolean mixed) {
             text.skipBreaks();
         }
         return best.delimiter;
+    }
+
+    /** How many cells most of the next rows have, counting empty ones at their ends. Of two widths that are as usual, the lesser. */
+    static int usualWidth(FileText text, char delimiter) {
+        int[] widths = lines(text).stream()
+                .mapToInt(line ->
+                        1 + (int) line.chars().filter(c -> c == delimiter).count())
+                .sorted()
+                .toArray();
+        return widths.length == 0 ? 0 : widths[(widths.length - 1) / 2];
+    }
+
+    private static List<String> lines(FileText text) {
+        return text.peek(Math.min(text.length(), HEAD_CHARS))
+                .replaceAll("\"[^\"]*\"", "quoted")
+                .lines()
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
     private static HeaderGuess of(List<String> lines, char delimiter) {

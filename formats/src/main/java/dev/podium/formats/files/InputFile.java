@@ -10,7 +10,6 @@ import java.io.Serializable;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /**
@@ -20,7 +19,7 @@ import java.util.zip.ZipException;
  * @param path absolute
  */
 public record InputFile(String name, String path, long size, long modified) implements Serializable {
-    private static final int GZIP_BUFFER_BYTES = 64 * 1024;
+
     private static final byte[] GZIP_MAGIC = {0x1f, (byte) 0x8b};
 
     /** Throws an {@link InputException} if it has changed or gone, or if the file system fails. */
@@ -57,19 +56,19 @@ public record InputFile(String name, String path, long size, long modified) impl
                 + (failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage());
     }
 
-    /** A {@link GZIPInputStream} if the bytes are gzipped. */
+    /** {@link Gunzipped} if the bytes are gzipped. */
     static InputStream content(InputStream onDisk) throws IOException {
         PushbackInputStream bytes = new PushbackInputStream(onDisk, 2);
         byte[] head = bytes.readNBytes(2);
         bytes.unread(head);
-        return Arrays.equals(head, GZIP_MAGIC) ? new GZIPInputStream(bytes, GZIP_BUFFER_BYTES) : bytes;
+        return Arrays.equals(head, GZIP_MAGIC) ? new Gunzipped(bytes) : bytes;
     }
 
     /** Damage would otherwise show only after the events before it had been counted or sent. */
     void checkGzip(Disk disk) throws IOException {
         try (InputStream onDisk = disk.open(path);
                 InputStream content = content(onDisk)) {
-            if (content instanceof GZIPInputStream) {
+            if (content instanceof Gunzipped) {
                 content.transferTo(OutputStream.nullOutputStream());
             }
         }

@@ -3,6 +3,7 @@ package dev.podium.formats.parquet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.podium.core.Text;
 import dev.podium.events.RejectedEvent;
 import dev.podium.formats.binary.DamagedFile;
 import dev.podium.formats.binary.DecodingBudget;
@@ -25,6 +26,7 @@ import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.LogicalTypeAnnotation.VariantLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +93,12 @@ public final class ParquetFile implements Rows {
             List<Type> named = schema.getFields().stream()
                     .filter(field -> wants.test(field.getName()))
                     .toList();
+            for (Type column : named) {
+                if (holdsVariant(column)) {
+                    throw new DamagedFile("the column " + Text.quoted(column.getName())
+                            + " holds a VARIANT, which is not supported; export it as JSON");
+                }
+            }
             // Only a column can show that the file has the rows that it declares.
             this.wanted = new MessageType(schema.getName(), named.isEmpty() ? List.of(schema.getType(0)) : named);
             this.columns = new ColumnIOFactory(reader.getFileMetaData().getCreatedBy()).getColumnIO(wanted, schema);
@@ -101,6 +109,13 @@ public final class ParquetFile implements Rows {
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError failure) {
             throw explained(failure);
         }
+    }
+
+    /** It would be read as the groups that store it, so that no path into it found anything. */
+    private static boolean holdsVariant(Type type) {
+        return !type.isPrimitive()
+                && (type.getLogicalTypeAnnotation() instanceof VariantLogicalTypeAnnotation
+                        || type.asGroupType().getFields().stream().anyMatch(ParquetFile::holdsVariant));
     }
 
     /** The library trusts the footer: it would allocate what a column declares, and make up the rows that it lacks. */

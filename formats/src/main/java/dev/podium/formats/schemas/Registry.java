@@ -50,6 +50,14 @@ final class Registry implements Serializable {
     /** {@code type} is the registry's name for the schema's language. */
     record RegisteredSchema(int id, String type, SchemaDefinition definition, JsonNode ruleSet, JsonNode metadata) {}
 
+    static final class MissingReference extends IllegalArgumentException {
+        private static final long serialVersionUID = 1L;
+
+        MissingReference(String message) {
+            super(message);
+        }
+    }
+
     private record Reference(String name, String subject, int version) {}
 
     private record Reply(int status, String body) {}
@@ -93,7 +101,7 @@ final class Registry implements Serializable {
     /**
      * Null if it has no such schema. Each context of a registry has its own ids, and the subject tells it which one is meant.
      *
-     * @throws IllegalArgumentException if it lacks one that this one refers to
+     * @throws MissingReference if it lacks one that this one refers to
      */
     @Nullable
     RegisteredSchema schema(int id, String subject) {
@@ -157,7 +165,7 @@ final class Registry implements Serializable {
                 continue;
             }
             if (referred == null) {
-                throw new IllegalArgumentException("it refers to version " + reference.version + " of the subject "
+                throw new MissingReference("it refers to version " + reference.version + " of the subject "
                         + Text.quoted(reference.subject) + ", which the registry does not have");
             }
             addReferences(referred, texts, begun);

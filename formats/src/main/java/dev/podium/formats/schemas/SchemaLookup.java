@@ -53,8 +53,13 @@ final class SchemaLookup {
                 if (patience == null || givesUp(id, unknownSince, patience)) {
                     return null;
                 }
-                why = registry.outage(
-                        "does not know it. If that lasts for " + patience.toSeconds() + " s, its records are rejected");
+                why = lacking("does not know it", patience);
+            } catch (Registry.MissingReference missing) {
+                unknownSince = unknownSince == null ? System.nanoTime() : unknownSince;
+                if (patience == null || givesUp(id, unknownSince, patience)) {
+                    throw missing;
+                }
+                why = lacking("does not know a schema that it refers to", patience);
             } catch (RegistryOutage outage) {
                 if (patience == null) {
                     throw outage;
@@ -72,6 +77,10 @@ final class SchemaLookup {
                 throw why;
             }
         }
+    }
+
+    private RegistryOutage lacking(String what, Duration wait) {
+        return registry.outage(what + ". If that lasts for " + wait.toSeconds() + " s, its records are rejected");
     }
 
     private boolean givesUp(int id, long since, Duration wait) {

@@ -31,8 +31,11 @@ import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -171,6 +174,22 @@ class BinaryFilesTest extends SavedFiles {
 
         assertThatThrownBy(() -> files(save("a.parquet", parquet)))
                 .hasMessageContaining("its columns do not agree on the rows");
+    }
+
+    @Test
+    void aVariantIsRefusedIfItIsRead() throws IOException {
+        MessageType schema = Types.buildMessage()
+                .optionalGroup()
+                .as(LogicalTypeAnnotation.variantType((byte) 1))
+                .required(PrimitiveType.PrimitiveTypeName.BINARY)
+                .named("metadata")
+                .required(PrimitiveType.PrimitiveTypeName.BINARY)
+                .named("value")
+                .named("item")
+                .named("m");
+        Path file = written(schema, new SimpleGroup(schema));
+
+        assertThatThrownBy(() -> files(file)).hasMessageContaining("the column \"item\" holds a VARIANT");
     }
 
     private Path written(MessageType schema, Group... rows) throws IOException {

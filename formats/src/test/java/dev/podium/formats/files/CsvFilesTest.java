@@ -185,4 +185,19 @@ class CsvFilesTest extends SavedFiles {
         assertThatThrownBy(() -> files(save("e.avro", BinaryFilesTest.sample("deflate.avro"))))
                 .hasMessageContaining("no column \"brnad\"");
     }
+
+    @Test
+    void filesThatWereJoinedMayOrderTheirColumnsDifferently() throws IOException {
+        assertThat(read(save("e.csv", HEADER + "a,b,1\nItem,price,user\nd,2,c\n" + HEADER + "e,f,3\n")))
+                .containsExactly("a/b/1", "c/d/2", "e/f/3");
+    }
+
+    @Test
+    void aBrokenFirstRowDoesNotSetTheWidthOfTheOthers() throws IOException {
+        String broken = "2: the row has the wrong number of columns";
+
+        assertThat(read(save("e.csv", "user,item,price,note\nu,tea,1,234,\na,b,1,\nc,d,2,x\n")))
+                .containsExactly(broken, "a/b/1", "c/d/2");
+        assertThat(read(save("e.csv", HEADER + "u,tea\na,b,1,\nc,d,2,\n"))).containsExactly(broken, "a/b/1", "c/d/2");
+    }
 }

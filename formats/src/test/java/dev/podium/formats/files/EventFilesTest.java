@@ -11,16 +11,21 @@ import dev.podium.core.declaration.Table;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.net.SocketException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.input.BrokenInputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +94,22 @@ class EventFilesTest extends SavedFiles {
         assertThatThrownBy(() -> events(checked))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("e.gz: the gzip");
+    }
+
+    @Test
+    void everyMemberOfAGzipFileIsReadOrTheFileIsRefused() throws IOException {
+        byte[] member = gzip(JSON);
+        // Like an object store's, this stream has nothing available at a member's end.
+        InputStream members =
+                new SequenceInputStream(new ByteArrayInputStream(member), new ByteArrayInputStream(member));
+        assertThat(InputFile.content(members)).hasContent(JSON + JSON);
+
+        InputStream failing = new SequenceInputStream(
+                new ByteArrayInputStream(member), new BrokenInputStream(new SocketException("reset")));
+        assertThatThrownBy(() -> InputFile.content(failing).readAllBytes()).isInstanceOf(SocketException.class);
+
+        Path appended = Files.writeString(save("e.gz", member), JSON, StandardOpenOption.APPEND);
+        assertRefused(() -> files(appended), "e.gz: the gzip data is damaged");
     }
 
     @Test

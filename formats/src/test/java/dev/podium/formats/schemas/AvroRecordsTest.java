@@ -29,6 +29,7 @@ class AvroRecordsTest extends OnARegistry {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'type':'bytes','logicalType':'decimal','precision':9,'scale':2}                     | '\\u00ff\\u0006'      | -2.50
+            {'type':'bytes','logicalType':'big-decimal'}                                         | '\\u0004\\u0004\\u00d2\\u0004' | 12.34
             {'type':'fixed','name':'F','size':2,'logicalType':'decimal','precision':4,'scale':3} | '\\u0000\\u0007'      | 0.007
             {'type':'bytes','connect.name':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'-2'}} | '\\u0007' | 700
             {'type':'record','name':'io.debezium.data.VariableScaleDecimal','fields':[{'name':'scale','type':'int'},{'name':'value','type':'bytes'}]} | {'scale':1,'value':'\\u000f'} | 1.5

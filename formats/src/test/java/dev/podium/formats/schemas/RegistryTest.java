@@ -191,6 +191,19 @@ class RegistryTest extends OnARegistry {
     }
 
     @Test
+    void aJobWaitsForAReferenceThatComesLate() throws Exception {
+        registry.add(1, "AVRO", record("R", "part", "'Part'"), "Part");
+        FutureTask<String> job =
+                new FutureTask<>(() -> read(Schemas.of(TABLES, registry.url()).waiting()));
+        new Thread(job).start();
+        await().until(() -> Collections.frequency(registry.requests, "/subjects/Part/versions/1") > 1);
+
+        registry.addSubject("Part", "AVRO", record("Part", "v", "'int'"));
+
+        assertThat(job.get(30, TimeUnit.SECONDS)).isEqualTo("{'part':{'v':1}}");
+    }
+
+    @Test
     void afterAWaitInVainOtherUnknownIdsAreRejectedAtOnce() {
         EventParser parser =
                 EventParser.ofTopic(TABLES, Schemas.of(TABLES, registry.url()).waiting(Duration.ofMillis(500)));
