@@ -53,7 +53,7 @@ class FeedCommandsTest {
                     lookups: {member: {table: players, by: player}}
                     groups:
                       - {type: SUM, valueField: score, fields: [{name: at, bucket: {format: 'yyyy-MM-dd HH:mm:ss'}}], aggregations: {topk: [
-                          {topk: round, entity: __GLOBAL__, dimension: player, periods: {closeAfter: 8s}, notify: 2},
+                          {topk: round, entity: __GLOBAL__, dimension: player, periods: {closeAfter: 20s}, notify: 2},
                           {topk: guilds, entity: __GLOBAL__, dimension: member.guild}]}}
                   - {database: game, table: fees, required: [player], groups: [{type: SUM, valueField: fee, aggregations: {topk: [
                       {topk: fees, entity: __GLOBAL__, dimension: player, ranges: 'kind:ne:gift'}]}}]}

@@ -196,7 +196,8 @@ class PodiumStagesTest {
                                 () -> {
                                     CatalogEntry entry = admin.catalog().get(0);
                                     Progress progress = admin.progress(entry.run())
-                                            .filter(read -> read.counts().counted() > 200)
+                                            .filter(read -> read.counts().counted() > 200
+                                                    && !read.pace().resyncing())
                                             .orElseThrow();
                                     return Health.of(entry, progress, progress.writtenAt());
                                 },

@@ -23,10 +23,10 @@ class ClosingTest extends OnAFreshTopic {
 
         try (LiveJob job = new LiveJob(Clock.WALL)) {
             String beforeTheClose = job.start(declarations, 2, null).checkpoint();
-            long second = System.currentTimeMillis() / 1000 * 1000 + 2000;
-            String key = Shop.key("k", "u|" + Instant.ofEpochMilli(second));
             // Only the job is down across the close, so these are on time though it reads them late.
             job.crash();
+            long second = System.currentTimeMillis() / 1000 * 1000 + 2000;
+            String key = Shop.key("k", "u|" + Instant.ofEpochMilli(second));
             topic.send(IntStream.range(0, 6)
                     .mapToObj(id -> PurchaseEvent.of("u", "tea", second).edge(id, 1))
                     .toList());

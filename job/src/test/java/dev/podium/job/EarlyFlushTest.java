@@ -1,7 +1,6 @@
 package dev.podium.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.podium.job.plan.Clock;
 import java.util.stream.IntStream;
@@ -19,7 +18,7 @@ class EarlyFlushTest {
             job.setWallTime(Shop.START + 18_000);
             assertThat(job.flushedValues()).isZero();
             job.setWallTime(Shop.START + 19_100);
-            await().until(() -> job.flushedValues() == 6000);
+            LiveJob.eventually().until(() -> job.flushedValues() == 6000);
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -20,6 +21,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FaultsTest {
     private static final int STEPS = 10;
     private static final List<String> RELEASED = List.of("format-1", "format-1-immutable", "format-2");
+
+    /** Thousands of them would make the broker slow, above all at a restart. */
+    @AfterEach
+    void deleteTheTopics() throws Exception {
+        Topic.deleteAll(name -> true);
+    }
 
     static LongStream seeds() {
         long today = 2 * LocalDate.now(ZoneOffset.UTC).toEpochDay();
@@ -44,6 +51,16 @@ class FaultsTest {
     @Test
     void closingPeriodsAndTheFeedOutlastSeveralOlderDumps() throws Exception {
         run(2);
+    }
+
+    @Test
+    void aCountBeyondKeepComesBackWithAnOlderDump() throws Exception {
+        run(2091);
+    }
+
+    @Test
+    void aCountBeyondKeepIsWrittenToAFlushedRedisBeforeABackfill() throws Exception {
+        run(2122);
     }
 
     private static void run(long seed) throws Exception {

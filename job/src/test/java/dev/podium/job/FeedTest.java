@@ -83,7 +83,7 @@ class FeedTest extends OnAFreshTopic {
                 topic.name,
                 "yyyy-MM-dd HH:mm:ss",
                 "",
-                "{topk: k, entity: __GLOBAL__, places: SHARED, notify: 3, periods: {closeAfter: 2s}}");
+                "{topk: k, entity: __GLOBAL__, places: SHARED, notify: 3, periods: {closeAfter: 5s}}");
         try (LiveJob job = new LiveJob(Clock.WALL)) {
 
             job.start(declarations, 2, null).awaitCaughtUp();

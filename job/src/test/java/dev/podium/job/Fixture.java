@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.Admin;
 
 /** A folder of compatibility. Its topic has its name. */
 record Fixture(String name) {
@@ -56,13 +55,7 @@ record Fixture(String name) {
 
     /** The same events in the same places, whatever another test has left. */
     Topic topic(List<PurchaseEvent> events) throws Exception {
-        try (Admin admin = Admin.create(Topic.client())) {
-            admin.deleteTopics(admin.listTopics().names().get().stream()
-                            .filter(topic -> topic.equals(name) || topic.startsWith(name + "."))
-                            .toList())
-                    .all()
-                    .get();
-        }
+        Topic.deleteAll(topic -> topic.equals(name) || topic.startsWith(name + "."));
         Topic topic = new Topic(name);
         topic.sendInOrder(events);
         return topic;

@@ -49,16 +49,20 @@ class KafkaToRedisTest extends OnAFreshTopic {
 
     @Test
     void onTheWallClockRowsEnterAndLeaveWhileTheTopicIsSilent() throws Exception {
-        Declarations declarations =
-                Shop.bucketed(topic.name, "yyyy-MM-dd HH:mm:ss", "", "{topk: k, ranges: 'day:bt:now-1s,now'}");
-        try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
-            job.checkpoint();
-            long soon = System.currentTimeMillis() + 2000;
+        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, ranges: 'day:eq:now'}");
+        SetClock wall = new SetClock(Shop.START);
+        try (LiveJob job = new LiveJob(wall.clock).start(declarations, 2, null)) {
+            long soon = Shop.START + Shop.DAY;
             topic.send(PurchaseEvent.of("u", "soon", soon), PurchaseEvent.of("u", "far", "2099-01-01"));
+            wall.awaitAsOf(job);
+            assertThat(LiveJob.redis().keys()).isEmpty();
+
+            wall.set(soon - 1000);
             LiveJob.awaitScores(KEY, Map.of("soon", 1.0));
-            assertThat(System.currentTimeMillis()).isGreaterThanOrEqualTo(soon / 1000 * 1000);
+            assertThat(wall.now()).isGreaterThanOrEqualTo(soon);
+            wall.set(soon + Shop.DAY - 1000);
             LiveJob.awaitRedis(new View());
-            assertThat(System.currentTimeMillis()).isGreaterThanOrEqualTo(soon / 1000 * 1000 + 2000);
+            assertThat(wall.now()).isGreaterThanOrEqualTo(soon + Shop.DAY);
         }
     }
 

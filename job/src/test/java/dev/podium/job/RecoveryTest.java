@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RecoveryTest extends OnAFreshTopic {
@@ -23,21 +24,40 @@ class RecoveryTest extends OnAFreshTopic {
     void aRowWrittenAfterTheCheckpointWhoseEventHasAgedOutLeavesNoGhost() throws Exception {
         Declarations declarations = Shop.bucketed(
                 topic.name,
-                "yyyy-MM-dd HH:mm:ss",
+                "yyyy-MM-dd HH",
                 "",
-                "{topk: k, ranges: 'day:bt:now-3s,now', additionalProperties: [brand], shards: 4}");
-        try (LiveJob job = new LiveJob(Clock.WALL).start(declarations, 2, null)) {
+                "{topk: k, ranges: 'day:bt:now-3h,now', additionalProperties: [brand], shards: 4}");
+        SetClock wall = new SetClock(Shop.START);
+        try (LiveJob job = new LiveJob(wall.clock).start(declarations, 2, null)) {
             String checkpoint = job.checkpoint();
-            long time = System.currentTimeMillis();
-            topic.send(PurchaseEvent.of("u", "ghost", time));
+            topic.send(PurchaseEvent.of("u", "ghost", Shop.START));
             LiveJob.awaitScores(KEY, Map.of("ghost", 1.0));
             job.crash();
-            LiveJob.eventually().until(() -> System.currentTimeMillis() > time + 4000);
+            wall.set(Shop.START + Shop.DAY);
             assertThat(LiveJob.redis().scores(KEY)).containsKey("ghost");
 
             // The replayed event is outside the window, so only the resync can touch its row.
             job.start(declarations, 3, checkpoint);
             LiveJob.awaitRedis(new View());
+        }
+    }
+
+    @Test
+    void aCountOfRowsBeyondKeepDoesNotOutliveAResyncWithoutThem() throws Exception {
+        Declarations declarations = Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, keep: 1}, {topk: all}");
+        List<PurchaseEvent> events =
+                List.of(PurchaseEvent.of("u", "tea", Shop.START), PurchaseEvent.of("u", "jam", Shop.START));
+        topic.send(events);
+
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            String checkpoint = job.start(declarations, 2, null).checkpoint();
+            job.crash();
+            Stream.of(KEY, Shop.key("k", "gone"), Shop.key("all", "u"))
+                    .forEach(key -> Servers.commands().zadd(Keys.BEYOND + key, 2.0, "0", 3.0, "7"));
+
+            job.start(declarations, 3, checkpoint);
+
+            LiveJob.awaitRedis(Recount.of(declarations, events, Shop.START));
         }
     }
 

@@ -167,6 +167,7 @@ final class Stages implements AutoCloseable {
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))
+                .atMost(LiveJob.PATIENCE)
                 .until(() -> {
                     SubtaskReport.Written report = barrier();
                     return !unfinished && report.settled() && report.refreshedTo() == now();

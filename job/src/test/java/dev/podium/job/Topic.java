@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -88,12 +89,20 @@ final class Topic implements AutoCloseable {
         }
     }
 
+    static void deleteAll(Predicate<String> named) throws Exception {
+        try (Admin admin = Admin.create(client())) {
+            admin.deleteTopics(admin.listTopics().names().get().stream()
+                            .filter(named)
+                            .toList())
+                    .all()
+                    .get();
+        }
+    }
+
     /** Deletes it and creates it again. Returns the new one. */
     Topic madeAnew() throws Exception {
         close();
-        try (Admin admin = Admin.create(client())) {
-            admin.deleteTopics(List.of(name)).all().get();
-        }
+        deleteAll(name::equals);
         return new Topic(name);
     }
 

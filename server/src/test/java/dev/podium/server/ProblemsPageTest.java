@@ -109,6 +109,8 @@ class ProblemsPageTest extends InABrowser {
         redis.rows(key("trending", ""), numbered(1));
         redis.progress("wall", Instant.now());
         page.clock().install();
+        // A request that timed out would have the page say that instead.
+        page.addInitScript("AbortSignal.timeout = () => new AbortController().signal");
         open(TRENDING);
         assertThat(page.locator("#freshness")).hasClass("fresh");
 

@@ -24,8 +24,11 @@ public record RowAddress(Bytes key, Bytes row) {
                 .raw(member.getBytes(UTF_8))
                 .take();
         int shard = shards == 1 ? 0 : (int) ((row.hashCode() * 0x9e3779b97f4a7c15L) >>> 33) % shards;
-        return new RowAddress(
-                encoder.count(tag).size(shard).raw(entity.getBytes(UTF_8)).take(), row);
+        return new RowAddress(key(encoder, tag, shard, entity), row);
+    }
+
+    public static Bytes key(Encoder encoder, long tag, int shard, String entity) {
+        return encoder.count(tag).size(shard).raw(entity.getBytes(UTF_8)).take();
     }
 
     /** The part of a row's name that follows the entity in the Redis key. */

@@ -161,7 +161,7 @@ public final class Ownership {
             }
             if (entry.coverage().filling()) {
                 Catalogs.write(masters, listed.keptAt(null, progress));
-            } else if (!respells(listed, entry) && !recounts(listed)) {
+            } else if (!respells(listed, entry)) {
                 succeed(masters, listed, entry);
             } else if (first) {
                 succeed(masters, listed, entry);
@@ -181,16 +181,13 @@ public final class Ownership {
         if (respells(listed, entry)) {
             // No reader may take the rows of one for those of the other, so for a moment there are none.
             Catalogs.write(masters, listed.covering(listed.coverage().keptAt(null)));
-            new KeyScan(masters, List.of(listed.head())).unlinkAll();
+            new KeyScan(masters, listed.heads()).unlinkAll();
             Catalogs.write(masters, entry.covering(entry.coverage().keptAt(null)));
             Thread.sleep(READERS_LOOK_AGAIN.toMillis());
         }
-        if (recounts(listed)) {
-            new KeyScan(masters, List.of(Keys.BEYOND + listed.head())).unlinkAll();
-        }
         // A resync replaces the rows that the successor would look for. These it would not.
         if (!listed.head().equals(entry.head())) {
-            new KeyScan(masters, List.of(listed.head())).unlinkAll();
+            new KeyScan(masters, listed.heads()).unlinkAll();
         } else if (listed.hasHash() && !entry.hasHash()) {
             KeyScan keys = new KeyScan(masters, List.of(listed.head()));
             for (KeyScan.Slice slice = keys.next(); slice != null; slice = keys.next()) {
@@ -203,11 +200,6 @@ public final class Ownership {
             }
         }
         Catalogs.write(masters, entry);
-    }
-
-    /** Whether it counts rows beyond {@code keep} by shards that its successor may not have. */
-    private static boolean recounts(CatalogEntry listed) {
-        return listed.coverage().filling() && listed.scoring().keep() != null;
     }
 
     /** Whether a member or a score would mean something else once the entry is listed. */

@@ -34,8 +34,11 @@ public final class MemberScan implements AutoCloseable {
     private final Worker worker;
     private volatile boolean ended;
 
-    /** Some members of the sorted set with that key. With a suffix, they are fields of the hash beside it, whose key ends in that. */
-    public record Found(String key, String suffix, List<String> members) {
+    /**
+     * Some members of the sorted set with that key. With a suffix, they are fields of the hash beside it, whose key ends in that. If it
+     * {@code counts}, they are the shards in the set that counts what {@code keep} leaves out of it.
+     */
+    public record Found(String key, String suffix, boolean counts, List<String> members) {
         public boolean inHash() {
             return !suffix.isEmpty();
         }
@@ -47,13 +50,17 @@ public final class MemberScan implements AutoCloseable {
     public MemberScan(
             RedisTarget target, List<CatalogEntry> entries, Predicate<String> wanted, Consumer<Throwable> onFailure) {
         List<String> heads = entries.stream().map(CatalogEntry::head).toList();
+        // Also of those without keep, which may have had it.
+        List<String> ofCounts = heads.stream().map(Keys.BEYOND::concat).toList();
         this.worker = new Worker("podium-member-scan", onFailure, () -> {
             try (Link link = new Link(target.uri(), "list its rows")) {
                 entries.stream().findAny().ifPresent(entry -> link.speakFor(entry.run()));
                 ended = link.insist(() -> {
                     // Refuses a master that has become a replica, whose members are not those that readers see.
                     link.masters().identity();
-                    return scan(new KeyScan(link.masters(), heads), wanted);
+                    scan(new KeyScan(link.masters(), heads), wanted);
+                    scan(new KeyScan(link.masters(), ofCounts), key -> key.endsWith("}"));
+                    return true;
                 });
             }
         });
@@ -69,7 +76,7 @@ public final class MemberScan implements AutoCloseable {
         return ended && found.isEmpty();
     }
 
-    private boolean scan(KeyScan keys, Predicate<String> wanted) throws InterruptedException {
+    private void scan(KeyScan keys, Predicate<String> wanted) throws InterruptedException {
         for (KeyScan.Slice slice = keys.next(); slice != null; slice = keys.next()) {
             Deque<Reading> unread = new ArrayDeque<>();
             slice.keys().stream()
@@ -79,7 +86,6 @@ public final class MemberScan implements AutoCloseable {
                 readSome(slice.master().connection().async(), unread);
             }
         }
-        return true;
     }
 
     private void readSome(RedisAsyncCommands<String, String> redis, Deque<Reading> unread) throws InterruptedException {
@@ -100,7 +106,12 @@ public final class MemberScan implements AutoCloseable {
                 throw new RedisException("reading " + KeyPattern.of(reply.getKey()), refused);
             }
             String set = Keys.setOf(reply.getKey());
-            found.put(new Found(set, reply.getKey().substring(set.length()), members(cursor)));
+            boolean counts = set.startsWith(Keys.BEYOND);
+            found.put(new Found(
+                    counts ? set.substring(Keys.BEYOND.length()) : set,
+                    reply.getKey().substring(set.length()),
+                    counts,
+                    members(cursor)));
             if (!cursor.isFinished()) {
                 unread.add(new Reading(reply.getKey(), ScanCursor.of(cursor.getCursor())));
             }

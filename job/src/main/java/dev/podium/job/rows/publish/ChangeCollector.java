@@ -83,13 +83,9 @@ public final class ChangeCollector implements ChangedRows.Reader {
         if (!keptBySplits.isEmpty()) {
             for (Map.Entry<Bytes, KeptRows> set : keptBySplits.entrySet()) {
                 KeptRows kept = set.getValue();
-                // Redis counts rows beyond only of a shard that has members there, so a resync finds each count.
-                if (kept.leftOut() == 0) {
-                    countLeftOut(cached, set.getKey(), kept);
-                }
                 addLeaders(cached, set.getKey(), kept);
-                if (kept.leftOut() > 0) {
-                    countLeftOut(cached, set.getKey(), kept);
+                if (publication(cached).keeps && (resyncing || kept.leavesOutOthers())) {
+                    count(cached, set.getKey(), kept.leftOut());
                 }
             }
             keptBySplits = new HashMap<>(2);
@@ -136,6 +132,15 @@ public final class ChangeCollector implements ChangedRows.Reader {
         }
     }
 
+    /** Removes a count of rows beyond {@code keep} where there are none. Any other is written with its rows. */
+    void checkCount(CachedKey cached, Bytes splits) throws IOException {
+        Publication publication = publication(cached);
+        if (!publication.keeps
+                || new KeptRows(tree, encoder, cached, splits, publication.entry.scoring()).leftOut() == 0) {
+            count(cached, splits, 0);
+        }
+    }
+
     private void reorder(RowSlot slot, RowTotal total, Bytes splits, byte[] value, @Nullable Bytes place)
             throws IOException {
         Publication publication = publication(slot.cached());
@@ -164,19 +169,13 @@ public final class ChangeCollector implements ChangedRows.Reader {
         }
     }
 
-    private void countLeftOut(CachedKey cached, Bytes splits, KeptRows set) {
-        Publication publication = publication(cached);
-        if (publication.keeps && (resyncing || set.leavesOutOthers())) {
-            send(cached);
-            String key = Keys.BEYOND + publication.key(cached.key, splits);
-            byte[] shard = Integer.toString(RowAddress.shardOf(cached.key)).getBytes(UTF_8);
-            sink.accept(SetChanges.plain(
-                    key.getBytes(UTF_8),
-                    List.of(
-                            set.leftOut() == 0
-                                    ? RowChange.removed(shard)
-                                    : RowChange.of(shard, (double) set.leftOut(), null))));
-        }
+    private void count(CachedKey cached, Bytes splits, long leftOut) {
+        send(cached);
+        String key = Keys.BEYOND + publication(cached).key(cached.key, splits);
+        byte[] shard = Integer.toString(RowAddress.shardOf(cached.key)).getBytes(UTF_8);
+        sink.accept(SetChanges.plain(
+                key.getBytes(UTF_8),
+                List.of(leftOut == 0 ? RowChange.removed(shard) : RowChange.of(shard, (double) leftOut, null))));
     }
 
     private void add(CachedKey cached, Bytes splits, RowChange member) {

@@ -78,11 +78,27 @@ public final class Publication {
 
     /** Where the row is kept that a member of one of its sorted sets stands for. */
     RowAddress address(Encoder encoder, String key, String member) {
-        String rest = key.substring(head.length(), key.length() - 1);
-        int end = 0;
-        while (end < rest.length() && rest.charAt(end) != '|') {
-            end = Math.min(rest.length(), end + (rest.charAt(end) == '\\' ? 2 : 1));
+        int end = endOfEntity(key);
+        return RowAddress.of(
+                encoder, tag, shards, key.substring(head.length(), end), key.substring(end, key.length() - 1), member);
+    }
+
+    /** The key in the state of one shard of one of its sorted sets. */
+    Bytes stored(Encoder encoder, String key, int shard) {
+        return RowAddress.key(encoder, tag, shard, key.substring(head.length(), endOfEntity(key)));
+    }
+
+    /** The split values of one of its sorted sets. */
+    Bytes splits(String key) {
+        return new Bytes(key.substring(endOfEntity(key), key.length() - 1).getBytes(UTF_8));
+    }
+
+    private int endOfEntity(String key) {
+        int last = key.length() - 1;
+        int end = head.length();
+        while (end < last && key.charAt(end) != '|') {
+            end = Math.min(last, end + (key.charAt(end) == '\\' ? 2 : 1));
         }
-        return RowAddress.of(encoder, tag, shards, rest.substring(0, end), rest.substring(end), member);
+        return end;
     }
 }

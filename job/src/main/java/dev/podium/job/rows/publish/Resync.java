@@ -1,5 +1,6 @@
 package dev.podium.job.rows.publish;
 
+import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Encoder;
 import dev.podium.job.rows.store.CachedKey;
 import dev.podium.job.rows.store.Generation;
@@ -62,7 +63,12 @@ public final class Resync implements StateScan.Visitor, AutoCloseable {
     int step(int most) throws Exception {
         int done = scan.step(most);
         for (MemberScan.Found found; members != null && done < most && (found = members.poll()) != null; ) {
-            probe(found);
+            Publication owner = owner(found.key()).orElseThrow();
+            if (found.counts()) {
+                probeCounts(owner, found);
+            } else {
+                probe(owner, found);
+            }
             done += found.members().size() + 1;
         }
         return done;
@@ -87,8 +93,17 @@ public final class Resync implements StateScan.Visitor, AutoCloseable {
         return state.rows.touchBlock(cached, number);
     }
 
-    private void probe(MemberScan.Found found) throws IOException {
-        Publication owner = owner(found.key()).orElseThrow();
+    private void probeCounts(Publication owner, MemberScan.Found found) throws IOException {
+        for (String shard : found.members()) {
+            Bytes key = owner.stored(encoder, found.key(), Integer.parseInt(shard));
+            if (state.owns(key)) {
+                collector.checkCount(state.key(key), owner.splits(found.key()));
+                state.trim();
+            }
+        }
+    }
+
+    private void probe(Publication owner, MemberScan.Found found) throws IOException {
         for (String member : found.members()) {
             RowAddress address = owner.address(
                     encoder,
