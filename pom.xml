@@ -302,7 +302,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Without the optimizing compiler the code cache is 48 MB, which Flink and Kafka together fill. -->
-            <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <argLine>-Xmx2g -XX:MetaspaceSize=256m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <!-- Most tests spend most of their time waiting for servers. -->
             <forkCount>3</forkCount>
             <excludedGroups>${excluded.browser},${excluded.cluster}</excludedGroups>

@@ -131,6 +131,9 @@ final class FlinkCluster implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 ProcessHandle.current().info().command().orElseThrow(),
                 "-Xmx512m",
+                "-Xms256m",
+                "-XX:MetaspaceSize=256m",
+                "-XX:ReservedCodeCacheSize=200m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",

@@ -24,6 +24,12 @@ final class PodiumProcess implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx512m",
+                // Most of its life is its start, which these shorten.
+                "-Xms256m",
+                "-XX:MetaspaceSize=256m",
+                "-XX:ReservedCodeCacheSize=200m",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "--add-opens=java.base/java.util=ALL-UNNAMED",

@@ -57,7 +57,9 @@ class TutorialTest {
                     .orElseThrow();
             try (InputStream log = Files.newInputStream(file)) {
                 assertThat(run.awaitEnd().endedWith(0).out()).contains(shown(command));
-                assertHealthy(new String(log.readAllBytes(), UTF_8));
+                // A periodic checkpoint may come just as the tasks finish.
+                assertHealthy(new String(log.readAllBytes(), UTF_8)
+                        .replaceAll(".*Failed to trigger or complete checkpoint.*", ""));
             }
         }
     }
