@@ -11,6 +11,8 @@ import dev.podium.job.options.KafkaOptions;
 import dev.podium.kafka.TopicTail;
 import dev.podium.local.Ports;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,6 +38,7 @@ class FeedCommandsTest {
 
     private static Map<String, String> environment;
     private static PodiumProcess up;
+    private static int port;
 
     private final List<String> told = new ArrayList<>();
     private final Map<String, Integer> paid = new TreeMap<>();
@@ -44,6 +47,7 @@ class FeedCommandsTest {
     static void start() throws IOException {
         int kafka = Ports.free();
         int redis = Ports.free();
+        port = Ports.free();
         Path config = Files.writeString(dir.resolve("game.yaml"), """
                 tables:
                   - {database: game, table: players, schema: {type: MULTI_EDGE, id: {field: name}}}
@@ -57,6 +61,8 @@ class FeedCommandsTest {
                           {topk: guilds, entity: __GLOBAL__, dimension: member.guild}]}}
                   - {database: game, table: fees, required: [player], groups: [{type: SUM, valueField: fee, aggregations: {topk: [
                       {topk: fees, entity: __GLOBAL__, dimension: player, ranges: 'kind:ne:gift'}]}}]}
+                  - {database: game, table: bets, groups: [{type: SUM, valueField: stake, fields: [{name: at, bucket: {format: yyyy-MM-dd}}],
+                      aggregations: {rollup: [{rollup: stakes, entity: player, close: {every: month, after: 3d}}]}}]}
                 """);
         environment = Map.of(
                 "PODIUM_KAFKA",
@@ -70,7 +76,8 @@ class FeedCommandsTest {
                         "up",
                         "-c",
                         config,
-                        "--port=0",
+                        "--port",
+                        port,
                         "--kafka-port",
                         kafka,
                         "--redis-port",
@@ -89,7 +96,16 @@ class FeedCommandsTest {
     void aRoundIsAnnouncedPaidOnceAndExplained() throws Exception {
         podium("status", "--wait");
         try (PodiumProcess watch = new PodiumProcess(
-                dir, "watch", "round", "--since=2000-01-01", "--kafka", environment.get("PODIUM_KAFKA"))) {
+                        dir, "watch", "round", "--since=2000-01-01", "--kafka", environment.get("PODIUM_KAFKA"));
+                PodiumProcess raw = new PodiumProcess(
+                        dir,
+                        "watch",
+                        "round",
+                        "--since=2000-01-01",
+                        "--json",
+                        "--entity=__GLOBAL__",
+                        "--kafka",
+                        environment.get("PODIUM_KAFKA"))) {
             Instant round = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
             String race = "{'race': %d, 'player': '%s', 'score': %d, 'at': '" + round + "'}";
             send("game.races", race.formatted(1, "ann", 9), race.formatted(2, "bo", 5));
@@ -113,6 +129,9 @@ class FeedCommandsTest {
                             "bo 2 → 1, ann 1 → 2",
                             "round " + round + " is final: 1. bo (11), 2. ann (9)");
 
+            await().atMost(PodiumProcess.PATIENCE).until(() -> raw.out().contains("\"final\":true"));
+            assertThat(raw.stop().endedWith(0).out().lines().map(line -> Json.read(line, JsonNode.class)))
+                    .containsExactlyElementsOf(feed().values());
             assertThat(podium("status", "--wait"))
                     .containsPattern("has found the row that it looks up; one tried \"(ann|bo)\"");
             assertThat(podium("explain", "round", "--period", round, "--value=ann"))
@@ -135,6 +154,28 @@ class FeedCommandsTest {
         assertThat(podium("explain", "guilds", "--value=owls"))
                 .contains("Counted: 2 events", "Total: 109. Redis has 109.");
         assertThat(podium("verify")).contains("Redis agrees");
+    }
+
+    @Test
+    void whatComesAfterARollupsCloseIsExplainedAsAnAdjustmentAndScraped() throws Exception {
+        send("game.bets", "{'player': 'ann', 'stake': 7, 'at': '2020-01-05'}");
+        podium("status", "--wait");
+
+        JsonNode account = Json.read(
+                podium("explain", "stakes", "--entity=ann", "--from=2020-01-01", "--to=2020-02-01", "--json"),
+                JsonNode.class);
+
+        assertThat(account.get("counted")).isEmpty();
+        assertThat(account.get("adjustments").findValuesAsText("amount")).containsExactly("7");
+        assertThat(List.of(account.get("total").asText(), account.get("redis").asText()))
+                .containsOnly("0");
+        await().atMost(PodiumProcess.PATIENCE).untilAsserted(() -> {
+            try (InputStream metrics =
+                    URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+                assertThat(new String(metrics.readAllBytes(), UTF_8))
+                        .containsPattern("podium_late_events.*name=\"stakes\".* 1.0");
+            }
+        });
     }
 
     @Test

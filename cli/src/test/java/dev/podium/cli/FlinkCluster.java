@@ -128,15 +128,8 @@ final class FlinkCluster implements AutoCloseable {
 
     private ProcessBuilder java(String main, Object... words) throws IOException {
         Path name = dir.resolve(processes.size() + main.substring(main.lastIndexOf('.')));
-        List<String> command = new ArrayList<>(List.of(
-                ProcessHandle.current().info().command().orElseThrow(),
-                "-Xmx512m",
-                "-Xms256m",
-                "-XX:MetaspaceSize=256m",
-                "-XX:ReservedCodeCacheSize=200m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
+        List<String> command = new ArrayList<>(PodiumProcess.JAVA);
+        command.addAll(List.of(
                 "-Dlog4j2.configurationFile=" + dir.resolve("log4j2.properties"),
                 "-Dlog.file=" + name + ".log",
                 "-Djava.io.tmpdir=" + dir));

@@ -16,23 +16,26 @@ import java.util.stream.Stream;
 final class PodiumProcess implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
+    /** A JVM most of whose life is its start, which these options shorten. */
+    static final List<String> JAVA = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx512m",
+            "-Xms256m",
+            "-XX:MetaspaceSize=256m",
+            "-XX:ReservedCodeCacheSize=200m",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "--add-opens=java.base/java.util=ALL-UNNAMED");
+
     private final Process process;
     private final Path out;
     private final Path err;
 
     PodiumProcess(Path dir, Object... words) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                // Most of its life is its start, which these shorten.
-                "-Xms256m",
-                "-XX:MetaspaceSize=256m",
-                "-XX:ReservedCodeCacheSize=200m",
-                "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:-BytecodeVerificationRemote",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
+        List<String> command = new ArrayList<>(JAVA);
+        command.addAll(List.of(
                 "-Dpodium.home=" + Outcome.HOME,
                 "-Djava.io.tmpdir=" + Files.createDirectories(dir.resolve("tmp")),
                 "-cp",

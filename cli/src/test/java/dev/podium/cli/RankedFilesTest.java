@@ -227,6 +227,15 @@ class RankedFilesTest {
     }
 
     @Test
+    void topStartsAtAPlace() {
+        assertThat(podium("top", "recent", "--entity", "ann", "--from", 2)
+                        .endedWith(0)
+                        .out())
+                .containsIgnoringWhitespaces("2 \\u001b[2J 1")
+                .doesNotContain("apple");
+    }
+
+    @Test
     void topPrintsTheHttpBody() {
         assertThat(podium("top", "shop.orders.recent", "--entity", "ann", "--limit", 1, "--json")
                         .endedWith(0)

@@ -68,14 +68,17 @@ final class Pairs {
         if (elements.length <= Limits.PAIRED_VALUES) {
             return null;
         }
-        boolean tooMany = different(elements, values).size() > Limits.PAIRED_VALUES;
-        return tooMany
-                        || (long) different(elements, read).size()
-                                        * different(elements, second).size()
-                                > MOST_TRIED
+        if (different(elements, values).size() > Limits.PAIRED_VALUES) {
+            return new RejectedEvent(
+                    label + " has too many different values to pair",
+                    "the limit is " + Limits.PAIRED_VALUES + " in an event");
+        }
+        return (long) different(elements, read).size()
+                                * different(elements, second).size()
+                        > MOST_TRIED
                 ? new RejectedEvent(
-                        (tooMany ? label : "the array of " + label) + " has too many different values to pair",
-                        "the limit is " + Limits.PAIRED_VALUES + " in an event")
+                        "the array of " + label + " has too many different elements to pair",
+                        "the limit is " + MOST_TRIED + " pairs of elements that differ in a field that is read")
                 : null;
     }
 

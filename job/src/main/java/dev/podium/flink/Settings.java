@@ -12,6 +12,8 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend.PriorityQueueStateType;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 
 /** The settings of a user's job that results depend on. */
 final class Settings {
@@ -25,6 +27,7 @@ final class Settings {
         }
         need(job, ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING, changes);
         need(job, StateBackendOptions.STATE_BACKEND, "rocksdb", changes);
+        need(job, RocksDBOptions.TIMER_SERVICE_FACTORY, PriorityQueueStateType.ROCKSDB, changes);
         need(job, StateChangelogOptions.ENABLE_STATE_CHANGE_LOG, false, changes);
         need(job, CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE, changes);
         need(job, CheckpointingOptions.ENABLE_UNALIGNED, false, changes);

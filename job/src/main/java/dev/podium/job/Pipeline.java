@@ -40,6 +40,8 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend.PriorityQueueStateType;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -91,6 +93,7 @@ public final class Pipeline {
         Configuration required = new Configuration();
         required.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
         required.set(StateBackendOptions.STATE_BACKEND, "rocksdb");
+        required.set(RocksDBOptions.TIMER_SERVICE_FACTORY, PriorityQueueStateType.ROCKSDB);
         required.set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
         // A barrier that overtakes rows would break "checkpointed means in Redis".
         required.set(CheckpointingOptions.ENABLE_UNALIGNED, false);

@@ -275,6 +275,7 @@ class PodiumStagesTest {
         "execution.runtime-mode, AUTOMATIC",
         "state.backend.type, hashmap",
         "state.changelog.enabled, true",
+        "state.backend.rocksdb.timer-service.factory, HEAP",
         "execution.checkpointing.mode, AT_LEAST_ONCE",
         "execution.checkpointing.unaligned.enabled, true",
         "execution.checkpointing.checkpoints-after-tasks-finish, false"

@@ -2,6 +2,7 @@ package dev.podium.job;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podium.core.Limits;
 import dev.podium.core.declaration.Declarations;
@@ -11,11 +12,14 @@ import dev.podium.kafka.hidden.HiddenTopic;
 import dev.podium.kafka.hidden.Notice;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The feed of moves, on a real topic. */
@@ -112,6 +116,38 @@ class FeedTest extends OnAFreshTopic {
     }
 
     @Test
+    void aKeyThatWasEmptiedGetsAFinalRecordAndHidingAfterOneWritesNoOther() throws Exception {
+        Declarations declarations =
+                Shop.bucketed(topic.name, "yyyy-MM-dd", "", "{topk: k, notify: 1, periods: {closeAfter: 1h}}");
+        SetClock wall = new SetClock(Shop.START + 60_000);
+        String day = "|" + LocalDate.ofInstant(Instant.ofEpochMilli(Shop.START), ZoneOffset.UTC);
+        try (LiveJob job = new LiveJob(wall.clock)) {
+            HiddenTopic hidden = new HiddenTopic(job.client, job.topics);
+            topic.send(Stream.of("ann", "bo")
+                    .map(user -> PurchaseEvent.of(user, user + "'s", Shop.START).with("reached", wall.now()))
+                    .toList());
+            job.start(declarations, 1, null);
+            awaitRecords(job, 2);
+            hidden.write(List.of(Notice.of(Notice.Action.HIDE, Shop.TOPIC, "target", "ann's")));
+            awaitRecords(job, 3);
+
+            wall.set(Shop.START + 2 * Shop.DAY);
+            awaitRecords(job, 5);
+            hidden.write(List.of(Notice.of(Notice.Action.HIDE, Shop.TOPIC, "target", "bo's")));
+            LiveJob.awaitScores(Shop.key("k", "bo" + day), Map.of());
+            topic.send(PurchaseEvent.of("cy", "tea", wall.now()).with("reached", wall.now()));
+            awaitRecords(job, 6);
+
+            assertThat(Feeds.read(job).get(Shop.key("k", "ann" + day)))
+                    .extracting(Announcement::isFinal, record -> record.top().size())
+                    .containsExactly(tuple(false, 1), tuple(false, 0), tuple(true, 0));
+            assertThat(Feeds.read(job).get(Shop.key("k", "bo" + day)))
+                    .extracting(Announcement::isFinal, record -> record.top().size())
+                    .containsExactly(tuple(false, 1), tuple(true, 1));
+        }
+    }
+
+    @Test
     void aLookedUpValueThatIsErasedIsInNoLaterRecordAndAJobWithoutStateRepeatsNone() throws Exception {
         try (Topic products = new Topic();
                 LiveJob job = new LiveJob(Clock.EVENT)) {
@@ -166,6 +202,15 @@ class FeedTest extends OnAFreshTopic {
 
     private void buy(String item, int times) throws Exception {
         topic.send(Collections.nCopies(times, PurchaseEvent.of("u", item, Shop.START)));
+    }
+
+    private static void awaitRecords(LiveJob job, int count) {
+        LiveJob.eventually()
+                .until(() -> job.checkpoint() != null
+                        && Feeds.read(job).values().stream()
+                                        .mapToInt(List::size)
+                                        .sum()
+                                >= count);
     }
 
     private static void awaitMoves(LiveJob job, String... moves) {

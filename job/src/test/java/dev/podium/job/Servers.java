@@ -15,6 +15,17 @@ import org.apache.flink.util.function.ThrowingRunnable;
 
 /** The one Redis and the one broker of these tests. They start when first asked for, and end with the JVM. */
 final class Servers {
+    /** A deleted topic's files go at once: each restart would put that off again, and open them all. */
+    private static final Map<String, String> BROKER = Map.of(
+            "num.partitions",
+            "3",
+            "log.cleaner.backoff.ms",
+            "200",
+            "log.initial.task.delay.ms",
+            "0",
+            "log.segment.delete.delay.ms",
+            "1000");
+
     private static RedisProcess redis;
     private static RedisClient client;
     private static RedisCommands<String, String> commands;
@@ -62,7 +73,7 @@ final class Servers {
     static synchronized LocalKafka kafka() {
         if (kafka == null) {
             kafkaData = folder("kafka");
-            kafka = LocalKafka.start(kafkaData, 0, Map.of("num.partitions", "3", "log.cleaner.backoff.ms", "200"));
+            kafka = LocalKafka.start(kafkaData, 0, BROKER);
         }
         return kafka;
     }

@@ -33,12 +33,12 @@ class PageTest extends InABrowser {
 
         redis.rows(key, Map.of("pear", 4000.5, "fig", 1));
         redis.commands().zrem(key, "apple");
-        redis.progress("wall", Instant.now().minusSeconds(3 * 3600));
+        redis.progress("wall", Instant.now().minusSeconds(600));
         redis.reportAt(Instant.EPOCH);
 
         assertThat(values()).hasText(new String[] {"pear", "fig"});
         assertThat(page.locator(".metric").first()).hasText("4,000.5");
-        assertThat(page.locator("#freshness")).hasText("Stale: as of 3 h ago");
+        assertThat(page.locator("#freshness")).hasText(Pattern.compile("^Stale: as of 1\\d min ago$"));
         assertThat(page.locator("#problems")).containsText("has not reported");
     }
 

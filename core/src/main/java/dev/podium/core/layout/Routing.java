@@ -45,6 +45,11 @@ public record Routing(
         return new Routing(earliest, latest, late, found, missed, lacking, null, unseen);
     }
 
+    /** Whether rows have been sought since an earlier count, and none was found. */
+    public boolean hasOnlyMissedSince(Routing earlier) {
+        return found == earlier.found && missed > earlier.missed;
+    }
+
     /** The fields that none of the rows had which were found since an earlier count. */
     public List<String> lackingSince(Routing earlier) {
         return lacking.keySet().stream()
@@ -57,7 +62,7 @@ public record Routing(
 
     /** What to tell a person if a lookup has never given anything. */
     public Optional<String> warning(AggregationId id) {
-        if (found == 0 && missed > 0) {
+        if (hasOnlyMissedSince(NONE)) {
             return Optional.of("No event of the " + id + " has found the row that it looks up"
                     + (tried == null
                             ? ""

@@ -139,6 +139,7 @@ class DeclarationsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             groups: [{ttl: 5, aggregations: {topk: [{topk: r}]}}]                 | groups[0]: ttl has no effect
             groups: [{topk: r, valueField: price}]                                | groups[0]: valueField has no effect
+            groups: [{topk: r, type: SUM, valueField: price-discount}]            | reads "price-discount" as one field's name
             groups: [{topk: 'a}b'}]                                               | a Redis Cluster keeps them all on one node
             groups: [{topk: r}, {group: idle}]                                    | groups[1]: declares no ranking
             schema: {id: {field: key}}, groups: [{topk: r}]                       | schema: id and retention have no effect

@@ -90,12 +90,20 @@ record CsvHeader(long line, char delimiter, String written, List<String> names) 
         if (row.equals(written)) {
             return names;
         }
-        if (cells.size() != names.size()
-                || names.stream().noneMatch(cells.get(0).strip()::equalsIgnoreCase)) {
+        if (cells.size() != names.size() || !isName(cells.get(0).strip())) {
             return null;
         }
         List<String> others = respelled(cells, columns);
         return others.stream().sorted().toList().equals(names.stream().sorted().toList()) ? others : null;
+    }
+
+    private boolean isName(String cell) {
+        for (String name : names) {
+            if (name.equalsIgnoreCase(cell)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static List<String> respelled(List<String> cells, Columns columns) {

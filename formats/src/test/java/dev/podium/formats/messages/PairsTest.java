@@ -46,6 +46,26 @@ class PairsTest {
     }
 
     @Test
+    void fewValuesInManyDifferentElementsHaveTheirOwnLimit() {
+        EventParser filtering = new EventParser(
+                List.of(
+                        Samples.table(
+                                "groups: [{unnest: lines, aggregations: {topk: [{topk: r, entity: lines.sku, dimension: other.lines.sku, ranges: 'lines.price:gt:0'}]}}]")));
+        byte[] order = Json.write(Map.of(
+                        "lines",
+                        IntStream.range(0, 801)
+                                .mapToObj(line -> Map.of("sku", line % 200, "price", line))
+                                .toList()))
+                .getBytes(UTF_8);
+
+        assertThatThrownBy(() -> filtering.parse(order))
+                .isInstanceOfSatisfying(
+                        RejectedEvent.class,
+                        why -> assertThat(why.reason())
+                                .contains("too many different elements to pair", "160000 pairs"));
+    }
+
+    @Test
     void anEventWithoutElementsLacksWhatIsRequiredOfThem() {
         assertThatThrownBy(() -> parse(Stream.empty()))
                 .isInstanceOfSatisfying(

@@ -107,7 +107,8 @@ final class LeaderBoard {
         if (ranking.storesNoLeaders() && given != null) {
             rows.remove(slot(cached, board, 0));
         }
-        Announced stored = Announced.read(slot(cached, board, ANNOUNCED).value());
+        Decoder last = slot(cached, board, ANNOUNCED).value();
+        Announced stored = Announced.read(last);
         Announced before = ranking.erased == null
                 ? stored
                 : stored.without(value -> ranking.isErased(board.key, board.splits, value));
@@ -120,16 +121,15 @@ final class LeaderBoard {
                         : addAll(ranking, board, new Decoder(given), new ArrayList<>()),
                 now);
         Announced after = Announced.of(ranking.isFinal(start, progress), top);
-        if (after.isFinal()
-                ? !top.isEmpty() || !before.places().isEmpty()
-                : !after.places().equals(before.places())) {
+        boolean hasHadRows = last != null || !top.isEmpty();
+        if (after.isFinal() ? hasHadRows : !after.places().equals(before.places())) {
             String entity = Keys.split(new String(RowAddress.entityOf(board.key), UTF_8))
                     .get(0);
             output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
             setAnnounced(cached, board, after);
         }
         Long closes = ranking.closes(start);
-        if (closes != null && !after.isFinal() && !top.isEmpty()) {
+        if (closes != null && !after.isFinal() && hasHadRows) {
             // One that has closed and is not final has a gap, which only a start can mend.
             long closed =
                     progress == null ? Long.MIN_VALUE : requireNonNullElse(progress.closedThrough(), Long.MIN_VALUE);
@@ -237,7 +237,8 @@ final class LeaderBoard {
 
     private void setAnnounced(CachedKey cached, Board board, Announced announced) throws IOException {
         RowSlot slot = slot(cached, board, ANNOUNCED);
-        if (announced.equals(Announced.NOTHING)) {
+        // A set that has been emptied is still owed its final record.
+        if (announced.equals(Announced.NOTHING) && !ranking(cached).entry.closes()) {
             rows.remove(slot);
         } else {
             rows.put(slot, announced.write(encoder));

@@ -4,9 +4,11 @@ import java.lang.reflect.Field;
 import java.util.Map;
 import org.apache.flink.state.rocksdb.RocksDBKeyedStateBackend;
 import org.apache.flink.util.function.RunnableWithException;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 
 /**
  * Shortens the pause at a checkpoint. A task stands still while RocksDB flushes all that was written since the last flush. So shortly
@@ -58,10 +60,17 @@ public final class EarlyFlush {
         try (FlushOptions inBackground = new FlushOptions()) {
             inBackground.setWaitForFlush(false).setAllowWriteStall(true);
             for (RocksDBKeyedStateBackend.RocksDbKvStateInfo state : states.values()) {
-                if (database.getLongProperty(state.columnFamilyHandle, "rocksdb.num-entries-active-mem-table")
-                        >= WORTHWHILE_VALUES) {
-                    database.flush(inBackground, state.columnFamilyHandle);
+                ColumnFamilyHandle family = state.columnFamilyHandle;
+                // A second flush of a family would stop all writes until the first has ended.
+                if (database.getLongProperty(family, "rocksdb.num-entries-active-mem-table") >= WORTHWHILE_VALUES
+                        && database.getLongProperty(family, "rocksdb.num-immutable-mem-table") == 0) {
+                    database.flush(inBackground, family);
                 }
+            }
+        } catch (RocksDBException refused) {
+            // While writes are stopped RocksDB starts no such flush, and the checkpoint does all of it.
+            if (refused.getStatus() == null || refused.getStatus().getCode() != Status.Code.TryAgain) {
+                throw refused;
             }
         }
     }

@@ -13,11 +13,13 @@ import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.configuration.StateChangelogOptions;
+import org.apache.flink.runtime.checkpoint.CheckpointType;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.runtime.state.internal.InternalKvState;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,11 @@ public final class KeyedState {
         // Only here does a task learn of its TaskManager's own setting.
         if (!(operator.<Bytes>getKeyedStateBackend() instanceof AbstractKeyedStateBackend<Bytes> plain)) {
             throw new Refusal(CHANGELOG_REFUSAL);
+        }
+        // Flink leaves timers on the heap out of native savepoints, and rows would then never expire.
+        if (plain.requiresLegacySynchronousTimerSnapshots(CheckpointType.CHECKPOINT)) {
+            throw new Refusal("The job needs its timers in RocksDB. Set " + RocksDBOptions.TIMER_SERVICE_FACTORY.key()
+                    + " to ROCKSDB in its own settings, which go over a cluster's.");
         }
         this.operator = operator;
         this.timers = timers;

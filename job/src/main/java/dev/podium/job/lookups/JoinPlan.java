@@ -138,18 +138,27 @@ final class JoinPlan {
         return declared.passes(time - 1) <= now;
     }
 
-    /** Sends a delta to where a looked-up row puts it. A rollup's adjustments are what the present row makes of it, less what the closed one does. */
+    /** Sends what events have changed to where a looked-up row puts it. */
     void send(HeldSum sum, Delta delta, LookedUpRow row) {
-        List<String> closed = row.at(sum.bucket());
-        List<String> present = row.present();
-        if (present == null) {
+        tally(row.present());
+        route(sum, delta, row);
+    }
+
+    private void tally(@Nullable List<String> row) {
+        if (row == null) {
             missed++;
         } else {
             found++;
             for (int i = 0; i < lacking.length; i++) {
-                lacking[i] += present.get(i).isEmpty() ? 1 : 0;
+                lacking[i] += row.get(i).isEmpty() ? 1 : 0;
             }
         }
+    }
+
+    /** A rollup's adjustments are what the present row makes of a delta, less what the closed one does. */
+    private void route(HeldSum sum, Delta delta, LookedUpRow row) {
+        List<String> closed = row.at(sum.bucket());
+        List<String> present = row.present();
         if (sum.adjusts()) {
             send(sum, delta, present, true);
             return;
@@ -164,8 +173,14 @@ final class JoinPlan {
     void move(HeldSum sum, Delta delta, LookedUpRow from, LookedUpRow to) {
         if (!Objects.equals(from.at(sum.bucket()), to.at(sum.bucket()))
                 || (adjusts && !Objects.equals(from.present(), to.present()))) {
-            send(sum, delta.negated(true), from);
-            send(sum, delta, to);
+            List<String> before = from.present();
+            // Only a move that may bring in what was skipped is tallied, or busy rows would hide that no event finds
+            // one.
+            if (to.present() != null && (before == null || before.contains(""))) {
+                tally(to.present());
+            }
+            route(sum, delta.negated(true), from);
+            route(sum, delta, to);
         }
     }
 

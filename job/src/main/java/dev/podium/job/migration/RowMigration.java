@@ -115,7 +115,6 @@ public final class RowMigration {
         return encoder.take();
     }
 
-    /** A map is listed once for each of its entries, and is empty from the second time on. */
     private void moveCandidates(KeyedState.Table<MapState<Bytes, Bytes>> candidates, KeyedState.Address address)
             throws Exception {
         Decoder namespace = new Decoder(address.namespace());

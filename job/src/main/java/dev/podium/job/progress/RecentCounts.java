@@ -7,6 +7,7 @@ import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Keys;
+import dev.podium.core.layout.Routing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -96,12 +97,18 @@ final class RecentCounts {
 
     private Optional<String> skippedByLookup(Feed feed) {
         Aggregation aggregation = feed.aggregation();
-        return last().routingOf(aggregation.id()).lackingSince(first().routingOf(aggregation.id())).stream()
-                .filter(field -> field.equals(aggregation.entity()) || field.equals(aggregation.dimension()))
-                .findFirst()
-                .map(field -> "The " + aggregation.id() + " has skipped all events of "
-                        + feed.table().fullName() + lately() + ": no row that they look up gives " + Text.quoted(field)
-                        + ". Mend the producer or the declaration.");
+        Routing then = first().routingOf(aggregation.id());
+        Routing now = last().routingOf(aggregation.id());
+        boolean noRow = now.hasOnlyMissedSince(then);
+        return (noRow ? List.copyOf(now.lacking().keySet()) : now.lackingSince(then))
+                .stream()
+                        .filter(field -> field.equals(aggregation.entity()) || field.equals(aggregation.dimension()))
+                        .sorted()
+                        .findFirst()
+                        .map(field -> "The " + aggregation.id() + " has skipped all events of "
+                                + feed.table().fullName() + lately()
+                                + (noRow ? ": none has found the row that gives " : ": no row that they look up gives ")
+                                + Text.quoted(field) + ". Mend the producer or the declaration.");
     }
 
     private static Counts.Tally tally(Counts counts, Feed feed) {

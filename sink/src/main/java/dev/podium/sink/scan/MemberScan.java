@@ -50,8 +50,11 @@ public final class MemberScan implements AutoCloseable {
     public MemberScan(
             RedisTarget target, List<CatalogEntry> entries, Predicate<String> wanted, Consumer<Throwable> onFailure) {
         List<String> heads = entries.stream().map(CatalogEntry::head).toList();
-        // Also of those without keep, which may have had it.
-        List<String> ofCounts = heads.stream().map(Keys.BEYOND::concat).toList();
+        // A ranking without keep may have had it.
+        List<String> ofCounts = entries.stream()
+                .filter(entry -> entry.rollup() == null)
+                .map(entry -> Keys.BEYOND + entry.head())
+                .toList();
         this.worker = new Worker("podium-member-scan", onFailure, () -> {
             try (Link link = new Link(target.uri(), "list its rows")) {
                 entries.stream().findAny().ifPresent(entry -> link.speakFor(entry.run()));

@@ -9,11 +9,11 @@ import java.util.Map;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.junit.jupiter.api.Test;
 
-class ChangelogTest extends OnAFreshTopic {
+class StateBackendTest extends OnAFreshTopic {
     private static final String SETTING = "state.changelog.enabled";
 
     @Test
-    void askedForByTheJobItIsRefusedBeforeAnythingRuns() {
+    void aChangelogThatTheJobAsksForIsRefusedBeforeAnythingRuns() {
         LiveJob job = new LiveJob(Clock.WALL);
         job.settings.setString(SETTING, "true");
 
@@ -23,8 +23,9 @@ class ChangelogTest extends OnAFreshTopic {
     }
 
     @Test
-    void turnedOnByTheClusterItIsRefusedAndTheWayOutWorks() throws Exception {
-        try (MiniCluster cluster = LiveJob.startCluster(Map.of(SETTING, "true"));
+    void aClustersChangelogIsRefusedWithAWayOutAndItsHeapTimersAreOverridden() throws Exception {
+        try (MiniCluster cluster = LiveJob.startCluster(
+                        Map.of(SETTING, "true", "state.backend.rocksdb.timer-service.factory", "HEAP"));
                 LiveJob job = new LiveJob(Clock.WALL)) {
             job.cluster = cluster;
             var declarations = Shop.bucketed(topic.name, "yyyy-MM-dd", "type: MULTI_EDGE", "{topk: k}");
