@@ -176,6 +176,9 @@ class HistoryCommandsTest {
         }
         assertThat(podium("verify").endedWith(1).out())
                 .contains("The recount of the ranking d.rows.live is incomplete");
+        Outcome explained = podium("explain", "live", "--value=fig", "--json").endedWith(1);
+        assertThat(List.of(explained.out(), explained.err()))
+                .allMatch(text -> text.contains("The recount of the ranking d.rows.live is incomplete"));
     }
 
     private void assertThatGapsAndBackfillsAreNamed() {

@@ -76,8 +76,7 @@ public final class Pipeline {
                 Map.entry("restart-strategy.type", "exponential-delay"),
                 Map.entry("restart-strategy.exponential-delay.max-backoff", "15s"),
                 Map.entry("pipeline.max-parallelism", "128"),
-                // For the source's output, where chaining is off. The stages flush their own.
-                Map.entry("execution.buffer-timeout.interval", "10ms"),
+
                 // Every checkpoint adds a small file. Levels would merge each few into a large one; this merges files
                 // of like size.
                 Map.entry("state.backend.rocksdb.compaction.style", "UNIVERSAL"),
@@ -97,6 +96,9 @@ public final class Pipeline {
         required.set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
         // A barrier that overtakes rows would break "checkpointed means in Redis".
         required.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+        // Rescaled apart from the source, Parse would get a partition's records out of order.
+        required.set(PipelineOptions.OPERATOR_CHAINING, true);
+        required.set(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH, true);
         required.set(PipelineOptions.GENERIC_TYPES, false);
         required.set(PipelineOptions.OBJECT_REUSE, true);
         return required;

@@ -126,7 +126,8 @@ class PodiumStagesTest {
     }
 
     @Test
-    void twoSetsOfStagesRankAUsersOwnTypeExactlyThroughAShuffleAndACrash(@TempDir Path dir) throws Exception {
+    void twoSetsOfUnchainedStagesRankAUsersOwnTypeExactlyThroughAShuffleAndACrash(@TempDir Path dir) throws Exception {
+        settings.setString("pipeline.operator-chaining.enabled", "false");
         StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(settings);
         DataStream<Sale> sales = env.fromSequence(0, COUNT - 1)
                 .map(new CrashOnce())

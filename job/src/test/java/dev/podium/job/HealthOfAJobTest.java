@@ -17,9 +17,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the job tells readers of events that it has left out, has not counted, or has yet to read. */
 class HealthOfAJobTest extends OnABackfill {
@@ -83,6 +86,34 @@ class HealthOfAJobTest extends OnABackfill {
             job.consent = BACKFILL;
             reach(job.start(both, 1, job.stopWithSavepoint(dir, false)), Map.of("tea", 12.0));
             assertThat(kinds(job, "k")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"at", "stay"})
+    void fromNowIsAGapAsFarAheadAsWhatItLeftOutIsDated(String field) throws Exception {
+        long ahead = System.currentTimeMillis() + 40 * Shop.DAY;
+        // The job has read no stay, and knows of that only by the last events.
+        topic.sendInOrder(
+                field.equals("at")
+                        ? Stream.concat(Stream.of(PurchaseEvent.of("u", "tea", ahead)), DAILY.stream())
+                                .toList()
+                        : List.of(DAILY.get(0).with("stay", ahead)));
+        String tables = "tables: [{database: shop, table: purchases, topic: " + topic.name + ", groups: [%s]}]";
+        String group = "{topk: %s, fields: [{name: %s, bucket: {format: yyyy-MM-dd}}]}";
+        String kept = group.formatted("kept", "at");
+        try (LiveJob job = new LiveJob(Clock.WALL)) {
+            job.start(Declarations.parse("d.yaml", tables.formatted(kept)), 1, null)
+                    .awaitCaughtUp();
+
+            job.consent = new Consent(true, false, false);
+            job.start(
+                            Declarations.parse("d.yaml", tables.formatted(kept + ", " + group.formatted("k", field))),
+                            1,
+                            job.stopWithSavepoint(dir, false))
+                    .awaitCaughtUp();
+
+            assertThat(health(job, "k").gaps()).extracting(Gap::since).containsExactly(ahead);
         }
     }
 

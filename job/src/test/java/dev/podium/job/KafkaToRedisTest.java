@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class KafkaToRedisTest extends OnAFreshTopic {
 
     @Test
-    void changesFromThreePartitionsGiveTheRecountAlsoWithoutChainingAndAfterADrain() throws Exception {
+    void changesFromThreePartitionsGiveTheRecountAlsoAfterADrain() throws Exception {
         Random random = new Random(1);
         Declarations declarations = Shop.everything(topic.name, "MULTI_EDGE");
         List<PurchaseEvent> events = Shop.withChanges(random, Shop.purchases(random, 1000));
@@ -40,7 +40,7 @@ class KafkaToRedisTest extends OnAFreshTopic {
             assertThat(LiveJob.redis().differencesFrom(wanted)).isEmpty();
 
             job.runId = Run.newId();
-            job.settings.setString("pipeline.operator-chaining.enabled", "false");
+
             job.start(declarations, 2, savepoint);
             topic.send(events.subList(half.size(), events.size()));
             LiveJob.awaitRedis(Recount.of(declarations, events, Recount.latestTime(events)));

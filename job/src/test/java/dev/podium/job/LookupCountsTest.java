@@ -1,6 +1,4 @@
 package dev.podium.job;
-import java.util.function.Predicate;
-import java.util.Optional;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +7,8 @@ import dev.podium.core.layout.Progress;
 import dev.podium.job.plan.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class LookupCountsTest extends OnAFreshTopic {
@@ -18,14 +18,8 @@ class LookupCountsTest extends OnAFreshTopic {
     void eventsThatFindNoRowAreAProblemUntilItComesAndItsLaterMovesAreNotTallied() throws Exception {
         try (Topic products = new Topic();
                 LiveJob job = new LiveJob(Clock.WALL)) {
-            Declarations declarations = Declarations.parse("shop.yaml", """
-                    tables:
-                      - {database: shop, table: products, topic: %s, schema: {type: MULTI_EDGE, id: {field: product}}}
-                      - {database: shop, table: purchases, topic: %s, lookups: {item: {table: products, by: target}}, groups: [
-                          {aggregations: {topk: [{topk: k, dimension: item.aisle}]}}]}
-                    """.formatted(products.name, topic.name));
-            topic.send(PurchaseEvent.of("u", "tea", Shop.START));
-            job.start(declarations, 1, null);
+            topic.send(PurchaseEvent.of("u", "tea", Shop.START).edge(1, 1));
+            job.start(declarations(products), 1, null);
             assertThat(awaitReport(job, report -> !report.uncounted().isEmpty())
                             .uncounted()
                             .get(FIELD))
@@ -46,6 +40,35 @@ class LookupCountsTest extends OnAFreshTopic {
                         .isOne();
             }
         }
+    }
+
+    @Test
+    void aCancellationWhoseRowIsGoneIsNoMiss() throws Exception {
+        try (Topic products = new Topic();
+                LiveJob job = new LiveJob(Clock.WALL)) {
+            PurchaseEvent bought = PurchaseEvent.of("u", "tea", Shop.START).edge(1, 1);
+            topic.send(bought);
+            job.start(declarations(products), 1, null).awaitCaughtUp();
+
+            topic.send(new PurchaseEvent("DELETE", bought.edge(1, 2).fields()));
+            job.awaitCaughtUp();
+
+            assertThat(awaitReport(job, report -> report.counts().counted() == 2)
+                            .counts()
+                            .routing()
+                            .get(FIELD)
+                            .missed())
+                    .isOne();
+        }
+    }
+
+    private Declarations declarations(Topic products) {
+        return Declarations.parse("shop.yaml", """
+                tables:
+                  - {database: shop, table: products, topic: %s, schema: {type: MULTI_EDGE, id: {field: product}}}
+                  - {database: shop, table: purchases, topic: %s, schema: {type: MULTI_EDGE}, lookups: {item: {table: products, by: target}},
+                     groups: [{aggregations: {topk: [{topk: k, dimension: item.aisle}]}}]}
+                """.formatted(products.name, topic.name));
     }
 
     private static Progress awaitReport(LiveJob job, Predicate<Progress> condition) {

@@ -10,8 +10,14 @@ import dev.podium.job.plan.Clock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that a change log shows for the first time after their period has closed. */
 class SnapshotsTest extends OnABackfill {
@@ -94,6 +100,71 @@ class SnapshotsTest extends OnABackfill {
             assertThat(health(job, "k").gaps())
                     .singleElement()
                     .satisfies(gap -> assertThat(gap.table()).isEqualTo("shop.products"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', __op, r, c, u", "data., type, bootstrap-insert, insert, update"})
+    void flattenedAndMaxwellsRecordsTellOfOlderRowsToo(
+            String row, String key, String read, String created, String updated) throws Exception {
+        List<String> operations = List.of(read, created, updated);
+        List<Long> times = List.of(JANUARY, FEBRUARY, MARCH);
+        for (int i = 0; i < 3; i++) {
+            Map<String, Object> record =
+                    new HashMap<>(row.isEmpty() ? order(i, times.get(i)) : Map.of("data", order(i, times.get(i))));
+            record.put(key, operations.get(i));
+            topic.sendRaw(topic.name, Json.write(record).getBytes(UTF_8));
+        }
+        try (LiveJob job = new LiveJob(Clock.WALL)) {
+            job.start(Declarations.parse("d.yaml", """
+                    tables:
+                      - {database: shop, table: purchases, topic: %1$s, schema: {type: MULTI_EDGE, id: {field: %2$sid}}, groups: [
+                          {fields: [{name: %2$sat, bucket: {format: yyyy-MM}}], aggregations: {topk: [
+                            {topk: k, entity: __GLOBAL__, dimension: %2$starget, periods: {closeAfter: 1h}}]}}]}
+                    """.formatted(topic.name, row)), 1, null)
+                    .awaitCaughtUp();
+
+            assertThat(times.stream().map(time -> isFinal(job, "k", time))).containsExactly(false, true, false);
+        }
+    }
+
+    @Test
+    void aTruncateInAnArchivedLogLeavesTheFinalPeriodsOfOtherRankingsAlone() throws Exception {
+        List<String> log = List.of(
+                Json.write(Map.of(
+                        "op",
+                        "c",
+                        "after",
+                        order(1, JANUARY),
+                        "source",
+                        Map.of("table", "purchases", "lsn", 1, "ts_ms", JANUARY))),
+                Json.write(Map.of("op", "t", "source", Map.of("table", "purchases", "lsn", 2, "ts_ms", MARCH))));
+        try (LiveJob job = new LiveJob(Clock.WALL);
+                KafkaProducer<String, byte[]> producer = Topic.producer(Map.of())) {
+            producer.send(new ProducerRecord<>(
+                            topic.name, 0, JANUARY, null, log.get(0).getBytes(UTF_8)))
+                    .get();
+            producer.send(new ProducerRecord<>(
+                            topic.name, 0, MARCH, null, log.get(1).getBytes(UTF_8)))
+                    .get();
+            job.start(Declarations.parse("d.yaml", TABLES.formatted(topic.name, "", "target")), 1, null)
+                    .awaitCaughtUp();
+            List<String> january = List.of(Shop.key("k", "u|2026-01") + " tea = 1.0");
+            assertThat(LiveJob.redis().lines()).containsExactlyElementsOf(january);
+
+            job.consent = BACKFILL;
+            String history = "history: {files: '" + Files.write(dir.resolve("log.jsonl"), log) + "'},";
+            job.start(
+                    Declarations.parse(
+                            "d.yaml",
+                            TABLES.formatted(topic.name, history, "target").replace("1h}}", "1h}}, {topk: added}")),
+                    1,
+                    job.stopWithSavepoint(dir, false));
+            complete(job, "added");
+            job.awaitCaughtUp();
+
+            assertThat(LiveJob.redis().lines()).containsExactlyElementsOf(january);
+            assertThat(isFinal(job, "k", JANUARY)).isTrue();
         }
     }
 

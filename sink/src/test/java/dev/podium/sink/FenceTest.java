@@ -1,6 +1,7 @@
 package dev.podium.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podium.sink.admin.RedisAdmin;
 import dev.podium.sink.fence.Fence;
@@ -26,6 +27,14 @@ class FenceTest extends OnBothDeployments {
         write(writer(restored(0, 127)), KEY, "apple", 2);
 
         assertShutOut(zombie);
+    }
+
+    @Test
+    void aWriterServesOneSubtask() throws Exception {
+        RowWriter writer = zombie(0, 63);
+
+        assertThatThrownBy(() -> writer.writeUnder(new Fence("run1", 64, 127, 1, "", "")))
+                .hasMessageContaining("need the same parallelism");
     }
 
     @Test

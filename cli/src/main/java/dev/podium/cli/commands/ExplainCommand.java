@@ -115,6 +115,7 @@ public final class ExplainCommand implements Subcommand {
                 Stored stored = read(podium, declared);
                 RunStatus status = declared.status();
                 RowAccount account = RowAccount.of(
+                        scope,
                         events,
                         focus,
                         status != null && status.wallClock() ? Instant.now() : stored.answer.asOf(),
@@ -122,6 +123,9 @@ public final class ExplainCommand implements Subcommand {
                         stored.figure);
                 ProblemLines.note(terminal, stored.answer);
                 AccountLines.print(terminal, account, stored.figure, json);
+                if (!account.incomplete().isEmpty()) {
+                    throw CommandFailure.failed(String.join("\n", account.incomplete()));
+                }
             });
         }
         return DONE;

@@ -21,13 +21,19 @@ public final class AccountLines {
             List<RowFocus.Mention> adjustments,
             List<RowFocus.Mention> notCounted,
             @Nullable BigDecimal total,
-            @Nullable BigDecimal redis) {}
+            @Nullable BigDecimal redis,
+            List<String> incomplete) {}
 
     /** {@code stored} is null if Redis shows no such row. */
     public static void print(Terminal terminal, RowAccount account, @Nullable BigDecimal stored, boolean json) {
         if (json) {
             terminal.say(Json.write(new Whole(
-                    account.counted(), account.adjustments(), account.notCounted(), account.total(), stored)));
+                    account.counted(),
+                    account.adjustments(),
+                    account.notCounted(),
+                    account.total(),
+                    stored,
+                    account.incomplete())));
             return;
         }
         print(

@@ -5,15 +5,12 @@ import dev.podium.core.Text;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Explanation;
-import dev.podium.core.declaration.Feed;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Progress;
-import dev.podium.job.coverage.Loss;
 import dev.podium.sink.admin.RedisAdmin;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -132,20 +129,9 @@ public final class Audit {
             gaps.forEach(gap -> doubts.add("The " + entry.id() + " is incomplete: " + gap.explain(entry.id())));
             return;
         }
-        for (Feed feed : scope.declarations().sources(entry.id())) {
-            List<Loss> losses = events.losses().stream()
-                    .filter(loss -> loss.table().fullName().equals(feed.table().fullName()))
-                    .toList();
-            Loss.lacking(losses, feed.aggregation(), scope.cut(feed.table(), feed.aggregation()), instant).stream()
-                    .max(Comparator.comparingLong(Loss::before))
-                    .ifPresent(loss -> {
-                        incomplete.add(entry.id());
-                        doubts.add("The recount of the " + entry.id() + " is incomplete: the topic "
-                                + feed.table().topic()
-                                + " no longer reaches back beyond about " + Instant.ofEpochMilli(loss.before())
-                                + ", and no history covers that. A row that counts lost events differs, and"
-                                + " one that lacks them agrees.");
-                    });
+        for (String shortfall : scope.shortfalls(entry.id(), events.losses(), Long.MIN_VALUE, instant)) {
+            incomplete.add(entry.id());
+            doubts.add(shortfall + " A row that counts lost events differs, and one that lacks them agrees.");
         }
     }
 

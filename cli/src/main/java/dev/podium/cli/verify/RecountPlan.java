@@ -17,6 +17,10 @@ import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputException;
 import dev.podium.formats.files.InputFile;
+import dev.podium.job.coverage.Loss;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -203,5 +207,22 @@ public final class RecountPlan {
         return aggregations().stream()
                 .map(aggregation -> catalog.get(aggregation.id()))
                 .filter(Objects::nonNull);
+    }
+
+    /** A sentence for each table whose topic has lost events that would count at an instant, and may be of the times from {@code from} on. */
+    List<String> shortfalls(AggregationId id, List<Loss> losses, long from, long instant) {
+        List<String> sentences = new ArrayList<>();
+        for (Feed feed : declarations().sources(id)) {
+            List<Loss> own = losses.stream()
+                    .filter(loss -> loss.table().fullName().equals(feed.table().fullName()))
+                    .filter(loss -> loss.before() >= from || feed.aggregation() instanceof LookedUp)
+                    .toList();
+            Loss.lacking(own, feed.aggregation(), cut(feed.table(), feed.aggregation()), instant).stream()
+                    .max(Comparator.comparingLong(Loss::before))
+                    .ifPresent(loss -> sentences.add("The recount of the " + id + " is incomplete: the topic "
+                            + feed.table().topic() + " no longer reaches back beyond about "
+                            + Instant.ofEpochMilli(loss.before()) + ", and no history covers that."));
+        }
+        return sentences;
     }
 }

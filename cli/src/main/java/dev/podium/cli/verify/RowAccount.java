@@ -22,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param adjustments what reached a rollup's closed stretches late; a negative amount takes back what counted at the close
  * @param total the row's metric, or the range's sum; null if the row is not shown
+ * @param incomplete why events may be missing from it
  */
 public record RowAccount(
         List<RowFocus.Mention> counted,
         List<RowFocus.Mention> adjustments,
         List<RowFocus.Mention> notCounted,
-        @Nullable BigDecimal total) {
-
+        @Nullable BigDecimal total,
+        List<String> incomplete) {
     /**
      * To be called once, after the last event.
      *
@@ -37,7 +38,12 @@ public record RowAccount(
      * @param stored what Redis has. It is the total too if it is one of several that an unknown order of arrival allows
      */
     public static RowAccount of(
-            RawEvents events, RowFocus focus, @Nullable Instant instant, boolean moves, @Nullable BigDecimal stored) {
+            RecountPlan scope,
+            RawEvents events,
+            RowFocus focus,
+            @Nullable Instant instant,
+            boolean moves,
+            @Nullable BigDecimal stored) {
         events.finish();
         long now = instant == null
                 ? events.greatestTime()
@@ -47,7 +53,8 @@ public record RowAccount(
         ExpectedRows expected =
                 ExpectedRows.distinct(aggregation, LongStream.of(now), true).get(0);
         List<RowEvidence.Part> parts = new ArrayList<>();
-        RowAccount account = new RowAccount(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(focus.leftOut), null);
+        RowAccount account =
+                new RowAccount(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(focus.leftOut), null, List.of());
         for (RowFocus.Met met : focus.met) {
             Contribution part = met.part();
             RecountedParts.Counting how = met.counting();
@@ -83,7 +90,8 @@ public record RowAccount(
                 account.counted,
                 account.adjustments,
                 account.notCounted,
-                total(aggregation, expected, parts, now, stored));
+                total(aggregation, expected, parts, now, stored),
+                scope.shortfalls(aggregation.id(), events.losses(), focus.from, now));
     }
 
     private static RowFocus.Mention mention(

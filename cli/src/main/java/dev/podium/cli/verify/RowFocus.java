@@ -31,7 +31,7 @@ public final class RowFocus {
     /** By a field of the aggregation's own group, the value that the row has. */
     private final Map<String, String> names;
 
-    private final long from;
+    final long from;
     private final long to;
     private int rejected;
 

@@ -42,6 +42,9 @@ final class ChangeRules {
     /** For each column of the identity; null unless it names Debezium's source. */
     private final List<@Nullable FieldReader> sourceColumns = new ArrayList<>();
 
+    /** The slot of what a flattened record of Debezium's, or one of Maxwell's, calls its operation; -1 where nothing closes. */
+    private final int operation;
+
     private final Condition deleteWhen;
     private final Condition updateWhen;
 
@@ -75,6 +78,10 @@ final class ChangeRules {
                             ? FieldReader.of(table, column, true, scanner, advice)
                             : null);
         }
+        boolean closes = schema.hasIdentity()
+                && table.format() == Table.Format.JSON
+                && table.aggregations().stream().anyMatch(aggregation -> aggregation.closing() != null);
+        this.operation = closes ? scanner.slot(formerColumns.length > 0 ? "type" : "__op") : -1;
         this.deleteWhen = new Condition(schema.deleteWhen(), fields);
         this.updateWhen = new Condition(schema.updateWhen(), fields);
     }
@@ -136,6 +143,20 @@ final class ChangeRules {
         }
         former.fillFrom(found);
         return identity(former, false);
+    }
+
+    /** Whether a flat record of a change log says that its row was there before it. */
+    boolean isOfAnOlderRow(ScannedFields found) {
+        return operation >= 0 && isOfAnOlderRow(Edge.text(found.values, operation));
+    }
+
+    /** By Debezium's or Maxwell's word for an operation. A table with a retention forgets edges, so there an update of an unknown one tells nothing. */
+    boolean isOfAnOlderRow(String op) {
+        return switch (op) {
+            case "r", "bootstrap-insert" -> true;
+            case "u", "update" -> table.schema().retention() == null;
+            default -> false;
+        };
     }
 
     /** The identity that a truncate has; see {@link Event#isAmong}. */

@@ -3,7 +3,6 @@ package dev.podium.formats.messages;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.podium.core.Text;
-import dev.podium.core.declaration.Table;
 import dev.podium.events.Event;
 import dev.podium.events.LogPlace;
 import dev.podium.events.RejectedEvent;
@@ -175,14 +174,9 @@ final class DebeziumFormat implements MessageFormat {
             if (left != null) {
                 events.add(left);
             }
-            events.add(left == null && isOlderRow(change.op, insert.table()) ? insert.ofAnOlderRow() : insert);
+            events.add(left == null && tables.get(i).isOfAnOlderRow(change.op) ? insert.ofAnOlderRow() : insert);
         }
         return events;
-    }
-
-    /** A table with a retention forgets edges, so there an update of an unknown one tells nothing. */
-    private static boolean isOlderRow(String op, Table table) {
-        return op.equals("r") || (op.equals("u") && table.schema().retention() == null);
     }
 
     /** The row has changed in the database, so what it was must stop counting, although what it is cannot be read. */

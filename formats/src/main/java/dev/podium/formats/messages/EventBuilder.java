@@ -120,6 +120,8 @@ final class EventBuilder {
             String former = builder.rules.formerIdentity(found);
             if (former != null && !former.equals(event.identity())) {
                 events.add(i, builder.ending(Event.Type.DELETE, former, event.version()));
+            } else if (builder.rules.isOfAnOlderRow(found)) {
+                events.set(i, event.ofAnOlderRow());
             }
         }
         return events;
@@ -147,6 +149,10 @@ final class EventBuilder {
 
     private Event ending(Event.Type type, String identity, @Nullable Version version) {
         return new Event(table, type, identity, version, fanOut.readTimes(new Object[slots]));
+    }
+
+    boolean isOfAnOlderRow(String op) {
+        return rules.isOfAnOlderRow(op);
     }
 
     Event truncate(ScannedFields source) throws RejectedEvent {

@@ -8,6 +8,7 @@ import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
+import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Routing;
@@ -23,6 +24,7 @@ import dev.podium.job.source.TopicPast;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -90,6 +92,22 @@ public record Loss(
     /** What an aggregation leaves out that begins to count at an instant. */
     public static Loss fromNow(Table table, long instant) {
         return new Loss(Gap.Cause.FROM_NOW, table, 0, 0, null, instant);
+    }
+
+    /** The same, up to the latest time that has been read if that is later. A time that was not read then is judged by the last events. */
+    public static Loss fromNow(Table table, long instant, ReadSoFar read, @Nullable TopicPast topics) {
+        long latest = Math.max(
+                instant,
+                read.tables().getOrDefault(table.fullName(), Counts.Events.NONE).newest());
+        for (Map.Entry<String, Long> position : read.positions().entrySet()) {
+            if (topics != null
+                    && position.getValue() > 0
+                    && InputOffsets.topic(position.getKey()).equals(table.topic())) {
+                latest = times(table, topics.sampleBefore(position.getKey(), position.getValue()), topics).stream()
+                        .reduce(latest, Math::max);
+            }
+        }
+        return fromNow(table, latest);
     }
 
     /** Those that an aggregation lacks if it counts the topic as it is, and the history if that is not null. */

@@ -71,7 +71,7 @@ final class EdgeClosing {
             EdgeHistory edge,
             @Nullable EdgeChange change,
             boolean filling,
-            List<Truncate> truncates,
+            Truncates truncates,
             Consumer<EdgeHistory> clean) {
         Map<Integer, EdgeTimeline> revised = new TreeMap<>();
         closers.forEach((generation, closer) -> {
@@ -86,8 +86,10 @@ final class EdgeClosing {
             if (change != null && (closer.filled || !change.replayed())) {
                 apply(change, timeline, routes, filling && closer.filled);
             }
-            truncates.forEach(
-                    truncate -> timeline.truncate(truncate, routes.get(0).firstOpen(truncate.reached())));
+            truncates
+                    .covering(stem, ending, generation)
+                    .forEach(truncate ->
+                            timeline.truncate(truncate, routes.get(0).firstOpen(truncate.reached())));
             differences.forEach(Runnable::run);
             timeline.forgetOldest();
             if (!timeline.layers().isEmpty()) {

@@ -17,7 +17,7 @@ public sealed interface EdgeInput
     record HiddenNotice(Bytes stem, long offset, Bytes notice) implements EdgeInput {}
 
     /** Its stem only picks a key group. */
-    record Truncated(Bytes stem, Truncate truncate) implements EdgeInput {}
+    record Truncated(Bytes stem, Truncate truncate, boolean replayed) implements EdgeInput {}
 
     /** Says that a backfill brings no more from one of so many subtasks. Its stem only picks a key group. */
     record BackfillDone(Bytes stem, int subtask, int subtasks) implements EdgeInput {}

@@ -37,7 +37,10 @@ final class EdgeInputWire implements Wire<EdgeInput> {
             return;
         }
         if (input instanceof EdgeInput.Truncated truncated) {
-            out.size(TRUNCATED).bytes(truncated.stem().array()).text(Json.write(truncated.truncate()));
+            out.size(TRUNCATED)
+                    .bytes(truncated.stem().array())
+                    .text(Json.write(truncated.truncate()))
+                    .size(truncated.replayed() ? 1 : 0);
             return;
         }
         EdgeChange change = (EdgeChange) input;
@@ -65,7 +68,8 @@ final class EdgeInputWire implements Wire<EdgeInput> {
             return new EdgeInput.BackfillDone(new Bytes(in.bytes()), in.size(), in.size());
         }
         if (kind == TRUNCATED) {
-            return new EdgeInput.Truncated(new Bytes(in.bytes()), Json.read(String.valueOf(in.text()), Truncate.class));
+            return new EdgeInput.Truncated(
+                    new Bytes(in.bytes()), Json.read(String.valueOf(in.text()), Truncate.class), in.size() == 1);
         }
         if (kind == HEARD) {
             return new EdgeInput.HiddenNotice(new Bytes(in.bytes()), in.count(), new Bytes(in.bytes()));

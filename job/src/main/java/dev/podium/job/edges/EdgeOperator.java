@@ -122,7 +122,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         if (input instanceof EdgeInput.HiddenNotice heard) {
             erasure.hear(heard);
         } else if (input instanceof EdgeInput.Truncated truncated) {
-            truncates.hear(truncated.truncate());
+            truncates.hear(truncated.truncate(), truncated.replayed());
         } else if (input instanceof EdgeInput.BackfillDone share) {
             backfill.hear(share);
         }
@@ -139,13 +139,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         deltas.send(change.stem(), change.ending(), before, new EdgeDeltas.Counted(history));
         if (closing.isNeeded()) {
             closing.revise(
-                    change.stem(),
-                    change.ending(),
-                    history,
-                    change,
-                    backfill.isUnderWay(),
-                    truncates.covering(change.stem(), change.ending()),
-                    erasure::clean);
+                    change.stem(), change.ending(), history, change, backfill.isUnderWay(), truncates, erasure::clean);
         }
     }
 
@@ -170,14 +164,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
             boolean stays = (!truncates.truncate(stem, ending, history) || versioned || closing.isNeeded()) && allowed;
             erasure.clean(history);
             deltas.send(stem, ending, before, stays ? new EdgeDeltas.Counted(history) : before.gone());
-            closing.revise(
-                    stem,
-                    ending,
-                    history,
-                    null,
-                    false,
-                    truncates.covering(stem, ending),
-                    allowed ? erasure::clean : EdgeHistory::end);
+            closing.revise(stem, ending, history, null, false, truncates, allowed ? erasure::clean : EdgeHistory::end);
             return stays;
         });
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Truncates implements EdgePass.Goal {
     private final SharedState<Stored> state;
     private final int generation;
+    private final int firstFilled;
 
     /** The last truncate of each source table. It is kept for good, since a partition may lag by any time. */
     private final Map<String, Kept> truncates = new HashMap<>();
@@ -28,8 +29,11 @@ final class Truncates implements EdgePass.Goal {
     private long heard;
     private long applied;
 
-    /** {@code generation} is where the table's generations ended when it was read. */
-    private record Kept(Truncate truncate, int generation) {}
+    /**
+     * @param generation where the table's generations ended when it was read
+     * @param first generation whose closed periods it bears on. Those that a backfill does not fill have had it, at its own time
+     */
+    private record Kept(Truncate truncate, int generation, int first) {}
 
     private record Stored(List<Kept> truncates, @Nullable List<Kept> recent, boolean truncating) {}
 
@@ -38,6 +42,7 @@ final class Truncates implements EdgePass.Goal {
             throws Exception {
         this.state = new SharedState<>(context, "truncates", Stored.class);
         this.closes = closes;
+        this.firstFilled = filled == null ? 0 : filled.first();
         this.generation = filled == null ? all.end() : filled.end();
 
         for (Stored stored : state.restored()) {
@@ -52,8 +57,8 @@ final class Truncates implements EdgePass.Goal {
         }
     }
 
-    void hear(Truncate truncate) {
-        heard += keep(new Kept(truncate, generation)) ? 1 : 0;
+    void hear(Truncate truncate, boolean replayed) {
+        heard += keep(new Kept(truncate, generation, replayed ? firstFilled : 0)) ? 1 : 0;
     }
 
     private boolean keep(Kept next) {
@@ -62,7 +67,8 @@ final class Truncates implements EdgePass.Goal {
         if (later || (last != null && last.truncate.isSame(next.truncate))) {
             truncates.put(next.truncate.edges(), next);
         }
-        if (closes && recent.stream().noneMatch(kept -> kept.truncate.equals(next.truncate))) {
+        if (closes
+                && recent.stream().noneMatch(kept -> kept.truncate.equals(next.truncate) && kept.first <= next.first)) {
             recent.add(next);
             if (recent.size() > EdgeTimeline.MOST_LAYERS) {
                 recent.remove();
@@ -86,11 +92,12 @@ final class Truncates implements EdgePass.Goal {
         return false;
     }
 
-    /** Those that closed periods must be told of, for an edge. */
-    List<Truncate> covering(Bytes stem, Bytes ending) {
+    /** Those that a generation's closed periods must be told of, for an edge. */
+    List<Truncate> covering(Bytes stem, Bytes ending, int closer) {
         return truncates.isEmpty()
                 ? List.of()
                 : Stream.concat(recent.stream(), truncates.values().stream())
+                        .filter(kept -> kept.first <= closer)
                         .map(Kept::truncate)
                         .filter(truncate -> truncate.covers(stem, ending))
                         .toList();

@@ -80,7 +80,11 @@ final class FollowedRanking {
     }
 
     boolean isPastRetention(@Nullable Long start, long now) {
-        return start != null && declared.passes(start) <= now;
+        return start != null && passes(start) <= now;
+    }
+
+    long passes(long start) {
+        return declared.passes(start);
     }
 
     /** When a period closes; null if it never does. */

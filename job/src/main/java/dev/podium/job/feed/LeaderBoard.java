@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
+import dev.podium.core.window.Span;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.Decoder;
 import dev.podium.job.codec.Encoder;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * rows    bytes(splits) count(0)          to  Announced
  *         bytes(splits) count(shard + 1)  to  fixed(epoch) raw(the shard's first rows)
- * agenda  bytes(key) raw(splits), due when the set's period closes
+ * agenda  bytes(key) raw(splits), due when the set's period closes, and if it is empty then, when it is dropped
  * </pre>
  *
  * The rows stage gives all its sets anew after each start. That is an epoch, and what an earlier one gave counts for nothing.
@@ -127,6 +128,10 @@ final class LeaderBoard {
                     .get(0);
             output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
             setAnnounced(cached, board, after);
+            if (after.isFinal() && top.isEmpty()) {
+                // It has no rows whose dropping would bring it up again.
+                recheckAt(ranking.passes(requireNonNull(start)), cached, board);
+            }
         }
         Long closes = ranking.closes(start);
         if (closes != null && !after.isFinal() && hasHadRows) {
@@ -134,14 +139,18 @@ final class LeaderBoard {
             long closed =
                     progress == null ? Long.MIN_VALUE : requireNonNullElse(progress.closedThrough(), Long.MIN_VALUE);
             if (closes > closed) {
-                state.agenda.add(
-                        cached.generation,
-                        closes,
-                        encoder.bytes(board.key.array())
-                                .raw(board.splits.array())
-                                .take(),
-                        PRESENT);
+                recheckAt(closes, cached, board);
             }
+        }
+    }
+
+    private void recheckAt(long instant, CachedKey cached, Board board) throws IOException {
+        if (instant != Span.NEVER) {
+            state.agenda.add(
+                    cached.generation,
+                    instant,
+                    encoder.bytes(board.key.array()).raw(board.splits.array()).take(),
+                    PRESENT);
         }
     }
 

@@ -77,6 +77,9 @@ final class HeldSums implements StateScan.Visitor {
         }
         Delta delta = erasure == null ? add.delta() : erasure.strip(add.delta());
         RowMove move = move(cached);
+        if (delta.count() > 0) {
+            join.tally(move.target().present());
+        }
         RowSlot slot = rows.find(cached, join.name(sum, delta));
         Decoder stored = slot.value();
         if (stored == null) {

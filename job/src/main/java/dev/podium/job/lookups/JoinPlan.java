@@ -138,13 +138,8 @@ final class JoinPlan {
         return declared.passes(time - 1) <= now;
     }
 
-    /** Sends what events have changed to where a looked-up row puts it. */
-    void send(HeldSum sum, Delta delta, LookedUpRow row) {
-        tally(row.present());
-        route(sum, delta, row);
-    }
-
-    private void tally(@Nullable List<String> row) {
+    /** Notes what some events have found. */
+    void tally(@Nullable List<String> row) {
         if (row == null) {
             missed++;
         } else {
@@ -155,8 +150,8 @@ final class JoinPlan {
         }
     }
 
-    /** A rollup's adjustments are what the present row makes of a delta, less what the closed one does. */
-    private void route(HeldSum sum, Delta delta, LookedUpRow row) {
+    /** Sends a delta to where a looked-up row puts it. A rollup's adjustments are what the present row makes of it, less what the closed one does. */
+    void send(HeldSum sum, Delta delta, LookedUpRow row) {
         List<String> closed = row.at(sum.bucket());
         List<String> present = row.present();
         if (sum.adjusts()) {
@@ -179,8 +174,8 @@ final class JoinPlan {
             if (to.present() != null && (before == null || before.contains(""))) {
                 tally(to.present());
             }
-            route(sum, delta.negated(true), from);
-            route(sum, delta, to);
+            send(sum, delta.negated(true), from);
+            send(sum, delta, to);
         }
     }
 

@@ -161,9 +161,11 @@ public final class StartPlanner {
         return redeclared.isSame(aggregation) && !mending.countsAgain(aggregation);
     }
 
-    /** On the event clock no event that has been read is later than {@code now}. */
-    private Gap leftOut(Table table, Aggregation aggregation, long since) {
-        return Loss.fromNow(table, run.clock().followsSystem() || now == Long.MIN_VALUE ? since : now)
+    /** On the event clock no event that has been read is later than {@code now}. On the wall clock some may be dated ahead. */
+    private Gap leftOut(Table table, Aggregation aggregation) {
+        return (run.clock().followsSystem() || now == Long.MIN_VALUE
+                        ? Loss.fromNow(table, wallTime, read, topics)
+                        : Loss.fromNow(table, now))
                 .gap(aggregation);
     }
 
@@ -238,7 +240,7 @@ public final class StartPlanner {
                 leavesOut ? wallTime : null,
                 List.of(),
                 null,
-                leavesOut ? List.of(leftOut(table, aggregation, wallTime)) : List.of());
+                leavesOut ? List.of(leftOut(table, aggregation)) : List.of());
     }
 
     /** Goes on with the backfill that is under way, if it has work for the table. */

@@ -86,7 +86,7 @@ final class TableDispatcher {
         if (event.type() == Event.Type.TRUNCATE) {
             broadcaster.toEdges(
                     event.table().fullName()::equals,
-                    key -> new EdgeInput.Truncated(key, Truncate.of(event, arrival, reached)));
+                    key -> new EdgeInput.Truncated(key, Truncate.of(event, arrival, reached), replayed));
         } else {
             output.emit(stage, EdgeChange.of(event, arrival, reached, replayed));
         }

@@ -109,7 +109,14 @@ public final class ProgressOperator extends Stage<String, Void> {
         if (backlog == null) {
             manifests.offer(
                     context(),
-                    new ReadSoFar(List.of(), Map.of(), KnownLogs.NONE, Map.of(), restored.counts.routing(), null));
+                    new ReadSoFar(
+                            List.of(),
+                            Map.of(),
+                            KnownLogs.NONE,
+                            Map.of(),
+                            restored.counts.routing(),
+                            restored.counts.tables(),
+                            null));
         } else {
             // A topic that comes back is read from its beginning.
             positions.keySet().removeIf(name -> !backlog.topics().contains(InputOffsets.topic(name)));
@@ -124,6 +131,7 @@ public final class ProgressOperator extends Stage<String, Void> {
                             restored.logs,
                             restoredGaps.byGeneration(),
                             restored.counts.routing(),
+                            restored.counts.tables(),
                             restoredGaps.closedThrough()));
         }
         read = new HashMap<>();

@@ -38,6 +38,10 @@ public final class RowWriter implements AutoCloseable {
 
     /** Connects anew, so that the rows that follow reach the servers on which the fence was recorded. */
     public void writeUnder(Fence next) throws InterruptedException {
+        if (acknowledged != null && acknowledged.fence().firstKeyGroup() != next.firstKeyGroup()) {
+            throw new IllegalStateException(
+                    "The stages Rows and Redis need the same parallelism. Leave operator chaining on.");
+        }
         stopWatch();
         if (filling != null && filling.bytes() > 0) {
             inFlight.add(filling);

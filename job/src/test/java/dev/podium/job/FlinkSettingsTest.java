@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podium.job.options.CommandFailure;
 import dev.podium.job.plan.Clock;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 
-class StateBackendTest extends OnAFreshTopic {
+class FlinkSettingsTest extends OnAFreshTopic {
     private static final String SETTING = "state.changelog.enabled";
 
     @Test
@@ -20,6 +23,22 @@ class StateBackendTest extends OnAFreshTopic {
         assertThatThrownBy(() -> job.start(allTime("k"), 1, null))
                 .isInstanceOf(CommandFailure.class)
                 .hasMessageContaining("-D" + SETTING + "=false");
+    }
+
+    @Test
+    void whatTheResultsDependOnGoesOverTheUsersSettings() throws Exception {
+        List<String> keys =
+                List.of("pipeline.operator-chaining.enabled", "execution.checkpointing.checkpoints-after-tasks-finish");
+        LiveJob job = new LiveJob(Clock.WALL);
+        AtomicReference<StreamExecutionEnvironment> env = new AtomicReference<>();
+        keys.forEach(key -> job.settings.setString(key, "false"));
+        job.beside = env::set;
+
+        job.prepare(allTime("k"), 1, null);
+
+        assertThat(env.get().isChainingEnabled()).isTrue();
+        assertThat(keys)
+                .allMatch(key -> env.get().getConfiguration().toMap().get(key).equals("true"));
     }
 
     @Test
