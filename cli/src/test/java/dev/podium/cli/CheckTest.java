@@ -82,4 +82,16 @@ class CheckTest {
                 .endedWith(0)
                 .out();
     }
+
+    @Test
+    void anUpgradeThatPairsAnArrayNamesItsLimit() throws IOException {
+        String table =
+                "tables: [{database: d, table: t, groups: [{unnest: lines, aggregations: {topk: [{topk: sold, dimension: lines.sku}%s]}}]}]";
+
+        assertThat(against(
+                        table.formatted(", {topk: together, entity: lines.sku, dimension: other.lines.sku}"),
+                        table.formatted("")))
+                .contains("lines.sku is of over 200 different values")
+                .doesNotContain("other.lines.sku is");
+    }
 }

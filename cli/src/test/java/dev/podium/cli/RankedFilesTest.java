@@ -236,6 +236,23 @@ class RankedFilesTest {
     }
 
     @Test
+    void amongSaysThatAValueMayLieBeyondKeep() {
+        String field = "TOPK|shop|orders|recent";
+        String listed = redis.hget(Keys.CATALOG, field);
+        ObjectNode keeping = Json.read(listed, ObjectNode.class);
+        keeping.withObjectProperty("scoring").put("keep", 1);
+        Object[] among = {"top", "recent", "--entity", "ann", "--among", "apple,fig"};
+        assertThat(podium(among).endedWith(0).err()).contains("Not ranked: \"fig\"");
+
+        redis.hset(Keys.CATALOG, field, Json.write(keeping));
+        try {
+            assertThat(podium(among).endedWith(0).err()).contains("Not in the first 1: \"fig\"");
+        } finally {
+            redis.hset(Keys.CATALOG, field, listed);
+        }
+    }
+
+    @Test
     void topPrintsTheHttpBody() {
         assertThat(podium("top", "shop.orders.recent", "--entity", "ann", "--limit", 1, "--json")
                         .endedWith(0)

@@ -95,6 +95,31 @@ class LookupsTest {
     }
 
     @Test
+    void aRowThatRetentionHasForgottenStillServesTheClosedPeriods() throws Exception {
+        Declarations declarations = Declarations.parse("shop.yaml", """
+                tables:
+                  - {database: shop, table: purchases, lookups: {item: {table: products, by: target}}, groups: [
+                      {fields: [{name: at, bucket: {format: yyyy-MM-dd}}], aggregations: {topk: [
+                        {topk: k, dimension: item.aisle, periods: {closeAfter: 1h}}]}}]}
+                  - {database: shop, table: products, schema: {type: MULTI_EDGE, id: {field: product}, retention: 5d}}
+                """);
+        try (Stages job = new Stages(declarations, Clock.WALL, Shop.START)) {
+            job.settleAt(Shop.START);
+            job.send(
+                    product("a", 1).with("reached", Shop.START),
+                    PurchaseEvent.of("u", "tea", Shop.START).with("reached", Shop.START));
+            List<String> closed = List.copyOf(job.view.lines());
+            job.restore();
+
+            long later = Shop.START + 9 * Shop.DAY;
+            job.settleAt(later);
+            job.send(product("b", 2).with("reached", later));
+
+            assertThat(job.view.lines()).hasSize(1).containsExactlyElementsOf(closed);
+        }
+    }
+
+    @Test
     void erasingReachesTheLookedUpRowsAndWhatIsHeldForThem() throws Exception {
         try (Stages job =
                 new Stages(Declarations.parse("shop.yaml", BY_AISLE.formatted("SUM")), Clock.WALL, Shop.START)) {

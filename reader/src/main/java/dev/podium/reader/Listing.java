@@ -3,6 +3,7 @@ package dev.podium.reader;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podium.core.Text;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Standings;
 import dev.podium.core.layout.CatalogEntry;
@@ -59,6 +60,20 @@ record Listing(
         }
         Period found = requireCalendar().find(requireNonNullElse(named, PeriodCalendar.NOW), health);
         return new Listing(entry, progress, health, problems(found.from(), found.to()), calendar, found);
+    }
+
+    /** As a comparison with another ranking's period has it, which was found by a text: at that instant, or in the period that holds all of it. */
+    Listing alongside(Listing other, String named) {
+        if (other.requireCalendar().isInstant(named)) {
+            return in(named);
+        }
+        Period theirs = requireNonNull(other.period);
+        Listing found = in(theirs.from().toString());
+        if (requireNonNull(found.period).to().isBefore(theirs.to())) {
+            throw new InvalidReadException("no one period of the " + entry.id() + " holds " + Text.quoted(theirs.name())
+                    + "; give versus a period too");
+        }
+        return found;
     }
 
     List<Period> periods(int limit) {
@@ -189,11 +204,13 @@ record Listing(
                         : progress.counts().routingOf(id).late());
     }
 
-    /** False if Redis has since lost data, lists it otherwise or tells of a gap, so that the range's watermark no longer holds. */
+    /** False if Redis has since lost data, lists it otherwise, tells of a gap or may have dropped its first bucket, so that the range's watermark no longer holds. */
     boolean isConfirmedBy(Listing later, Instant from, Instant to) {
         Instant promised = watermark(from, to);
         Instant kept = later.watermark(from, to);
+        Instant oldest = later.oldestBucket();
         return entry.equals(later.entry)
+                && (oldest == null || !from.isBefore(oldest))
                 && (!isFinal(from, to) || later.isFinal(from, to))
                 && (promised == null || (kept != null && !kept.isBefore(promised)));
     }

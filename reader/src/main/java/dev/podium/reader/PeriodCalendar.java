@@ -47,6 +47,16 @@ final class PeriodCalendar {
         this.seen = progress == null ? Routing.NONE : progress.counts().routingOf(entry.id());
     }
 
+    /** Whether a period that is given so, or not at all, is another one as time passes. */
+    static boolean moves(@Nullable String text) {
+        return text == null || RELATIVE.matcher(text).matches();
+    }
+
+    /** Whether a text that {@link #find} has taken stands for one instant, rather than for a whole period. */
+    boolean isInstant(String text) {
+        return text.equals(NOW) || (!moves(text) && names.bucket(text).isEmpty());
+    }
+
     /** Takes a name, an instant, {@code now} or {@code now-1}. */
     Period find(String text, Health health) {
         Matcher relative = RELATIVE.matcher(text);

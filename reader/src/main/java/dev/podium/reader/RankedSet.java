@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,12 +61,15 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
                 limit);
     }
 
-    CompletionStage<Page> after(@Nullable String cursor, int limit) {
+    CompletionStage<Page> after(@Nullable Cursor last, int limit) {
         ReadLimits.checkLimit(limit);
-        if (cursor == null) {
+        if (last == null) {
             return page(completedFuture(List.of()), limit);
         }
-        Cursor last = Cursor.decode(cursor);
+        if (!Objects.equals(last.period(), periodName())) {
+            throw new InvalidReadException(
+                    "the cursor is of another period or ranking; pass the one that came with the last page");
+        }
         return page(
                 run(AFTER, List.of(Double.toString(last.score()), last.member(), Integer.toString(limit)))
                         .thenApply(this::placed),
@@ -181,6 +185,11 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
         return listing.entry().scoring();
     }
 
+    private @Nullable String periodName() {
+        Period period = listing.period();
+        return period == null ? null : period.name();
+    }
+
     private long keep() {
         return requireNonNullElse(scoring().keep(), Integer.MAX_VALUE);
     }
@@ -189,7 +198,7 @@ record RankedSet(RedisClusterAsyncCommands<String, String> commands, Listing lis
         return dated(reading).thenCompose(read -> {
             boolean more = read.found.size() > limit;
             ScoredValue<String> last = more ? read.found.get(limit - 1).member : null;
-            String cursor = last == null ? null : new Cursor(last.getScore(), last.getValue()).encode();
+            String cursor = last == null ? null : new Cursor(last.getScore(), last.getValue(), periodName()).encode();
             return rows(more ? read.found.subList(0, limit) : read.found, read.now)
                     .thenApply(rows -> new Page(rows, cursor, listing.asOf(), listing.problems(), listing.period()));
         });

@@ -1,6 +1,7 @@
 package dev.podium.reader;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.layout.Coverage;
 import java.util.Collection;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +80,7 @@ public final class Ranking {
 
     /**
      * The rows that rank below the end of an earlier page. While metrics move, a row that stays put is neither missed
-     * nor repeated. The last page's cursor is null, and no rows follow it.
+     * nor repeated. The last page's cursor is null, and no rows follow it. Under {@code now} and {@code now-1} it stays in the first page's period.
      */
     public Page after(@Nullable String cursor, int limit) {
         return Futures.await(afterAsync(cursor, limit));
@@ -86,7 +88,11 @@ public final class Ranking {
 
     /** The twin of {@link #after}. */
     public CompletionStage<Page> afterAsync(@Nullable String cursor, int limit) {
-        return read(set -> set.after(cursor, limit));
+        return CompletableFuture.completedFuture(cursor).thenCompose(text -> {
+            Cursor last = text == null ? null : Cursor.decode(text);
+            String began = last == null || !PeriodCalendar.moves(selection.period()) ? null : last.period();
+            return (began == null ? this : period(began)).read(set -> set.after(last, limit));
+        });
     }
 
     /** Where a value stands, with up to {@code around} rows on either side. Empty if it is not ranked; {@link #standing} then says more. */
@@ -161,11 +167,9 @@ public final class Ranking {
         return catalog.find(selection)
                 .thenCompose(own -> catalog.find(twin.id()).thenCompose(theirs -> {
                     KeySelection.checkTwins(own.entry(), theirs.entry());
-                    Period read = own.period();
-                    boolean follows =
-                            period == null && read != null && selection.period() != null && theirs.calendar() != null;
-                    Listing narrowed =
-                            theirs.in(follows ? requireNonNull(read).from().toString() : period);
+                    Listing narrowed = period != null || own.period() == null || theirs.calendar() == null
+                            ? theirs.in(period)
+                            : theirs.alongside(own, requireNonNullElse(selection.period(), PeriodCalendar.NOW));
                     return compare(page, narrowed, twin.key(narrowed));
                 }));
     }

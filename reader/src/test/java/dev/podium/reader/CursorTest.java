@@ -15,7 +15,10 @@ class CursorTest {
             String member = random.ints(random.nextInt(9), 0, 0xd7ff)
                     .mapToObj(Character::toString)
                     .collect(joining());
-            Cursor cursor = new Cursor(Math.scalb(random.nextGaussian(), random.nextInt(-1080, 1030)), member);
+            Cursor cursor = new Cursor(
+                    Math.scalb(random.nextGaussian(), random.nextInt(-1080, 1030)),
+                    member,
+                    random.nextBoolean() ? null : "2026-" + random.nextInt(53));
             StringBuilder text = new StringBuilder(cursor.encode());
             assertThat(text).matches("[\\w-]+");
             assertThat(Cursor.decode(text.toString())).isEqualTo(cursor);

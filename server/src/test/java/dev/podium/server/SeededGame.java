@@ -60,6 +60,7 @@ final class SeededGame {
                     aggregations:
                       topk:
                         - {topk: hot, entity: __GLOBAL__, dimension: track, ranges: "day:bt:now-99d,now", halfLife: 1d}
+                        - {topk: today, entity: __GLOBAL__, dimension: player, periods: {}}
             """);
     static final Instant NOW = Instant.parse("2026-03-11T12:00:00Z");
     private static final Instant FIRST_EVENT = Instant.parse("2025-10-01T12:00:00Z");

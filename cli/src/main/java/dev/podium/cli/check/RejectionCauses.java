@@ -1,5 +1,6 @@
 package dev.podium.cli.check;
 
+import dev.podium.core.Limits;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.BucketField;
 import dev.podium.core.declaration.Fields;
@@ -61,7 +62,14 @@ final class RejectionCauses {
                 table.unnestings().stream().map(Unnesting::array).toList(),
                 "broken JSON in text, or too long an array");
         for (Aggregation aggregation : table.aggregations()) {
-            add(schema, aggregation.nameFields(), "too long for a name");
+            add(
+                    schema,
+                    aggregation.nameFields().stream()
+                            .filter(field -> !table.isLookedUp(field))
+                            .map(table::origin)
+                            .toList(),
+                    "too long for a name");
+            add(schema, table.paired(aggregation), "of over " + Limits.PAIRED_VALUES + " different values");
             add(schema, aggregation.numberFields(), "not a number");
             BucketField bucket = aggregation.group().bucket();
             if (bucket != null) {

@@ -1,5 +1,6 @@
 package dev.podium.cli.commands;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -106,7 +107,8 @@ public final class TopCommand implements Subcommand {
             Answer all = requireNonNullElse(compared, page);
             ProblemLines.note(terminal, all);
             if (among != null) {
-                noteUnranked(terminal, among, page);
+                noteUnranked(
+                        terminal, among, page, requireNonNull(declared.metric()).keep());
             }
             if (json) {
                 terminal.say(Responses.topks(page, compared));
@@ -125,11 +127,12 @@ public final class TopCommand implements Subcommand {
     }
 
     /** A stray space or capital would otherwise look like a value without events. */
-    private static void noteUnranked(Terminal terminal, List<String> values, Page page) {
+    private static void noteUnranked(Terminal terminal, List<String> values, Page page, @Nullable Integer keep) {
         Set<String> unranked = new LinkedHashSet<>(values);
         page.rows().forEach(row -> unranked.remove(row.value()));
         if (!unranked.isEmpty()) {
-            terminal.note("Not ranked: " + unranked.stream().map(Text::quoted).collect(joining(", ")) + ".");
+            terminal.note((keep == null ? "Not ranked: " : "Not in the first " + keep + ": ")
+                    + unranked.stream().map(Text::quoted).collect(joining(", ")) + ".");
         }
     }
 }

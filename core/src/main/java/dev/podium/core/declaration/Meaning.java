@@ -15,12 +15,14 @@ import dev.podium.core.window.Window;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -33,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Meaning {
     private static final String SEASONS = "bucket.seasons";
+
+    /** Releases 1 and 2 did not store it, and {@code writtenIn} takes its place. So it differs only where both sides have it. */
+    private static final String VERSION_ZONE = "version.timezone";
 
     private Meaning() {}
 
@@ -83,8 +88,18 @@ public final class Meaning {
         meaning.put("schema.updateWhen", ranges(new Ranges(table.schema().updateWhen(), null)));
         if (table.isVersioned()) {
             // A version is read by the bucket on its column, whichever group declares that.
-            table.bucketOn(table.schema().columns(Fields.VERSION).get(0))
-                    .ifPresent(bucket -> meaning.put("version.writtenIn", table.storedWrittenIn(bucket)));
+            Optional<BucketField> reading =
+                    table.bucketOn(table.schema().columns(Fields.VERSION).get(0));
+            String writtenIn = reading.map(table::storedWrittenIn).orElse("");
+            meaning.put("version.writtenIn", writtenIn);
+            meaning.put(
+                    VERSION_ZONE,
+                    writtenIn.isEmpty()
+                            ? reading.map(BucketField::zone)
+                                    .orElse(ZoneOffset.UTC)
+                                    .normalized()
+                                    .getId()
+                            : "");
         }
         putTidying(table, aggregation, meaning);
         Lookup lookup = table.lookup(aggregation);
@@ -210,6 +225,7 @@ public final class Meaning {
                 .distinct()
                 .sorted()
                 .filter(key -> !Objects.equals(before.get(key), after.get(key)))
+                .filter(key -> !key.endsWith(VERSION_ZONE) || (before.containsKey(key) && after.containsKey(key)))
                 .map(key -> Text.printable(key + " was " + before.getOrDefault(key, "not set") + " and is now "
                         + after.getOrDefault(key, "not set")))
                 .toList();

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Reads and checks a bucket's {@code seasons}. */
 final class SeasonsParser {
     /** A read would take these for something other than a name. */
-    private static final Pattern RESERVED = Pattern.compile("now([+-][0-9]+)?");
+    private static final Pattern RESERVED = Pattern.compile("now([+-][0-9]+)?|(?s).*\\x00.*");
 
     private static final int LONGEST_NAME = 100;
 

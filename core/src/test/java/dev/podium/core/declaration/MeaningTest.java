@@ -5,6 +5,7 @@ import static dev.podium.core.Samples.bucketed;
 import static dev.podium.core.Samples.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,7 @@ class MeaningTest {
                 shards=4
                 topic=orders
                 valueField=price * quantity
+                version.timezone=Z
                 """);
     }
 
@@ -79,7 +81,14 @@ class MeaningTest {
             """;
         String paris = ", writtenIn: Europe/Paris";
 
-        assertThat(meaning(keys.formatted("at", "")).keySet()).noneMatch(key -> key.startsWith("version."));
+        Map<String, String> tokyo = meaning(keys.formatted("at", ""));
+        Map<String, String> released = new HashMap<>(tokyo);
+        released.keySet().removeIf(key -> key.startsWith("version."));
+
+        assertThat(Meaning.differences(released, tokyo)).isEmpty();
+        assertThat(Meaning.differences(
+                        meaning("schema: {type: MULTI_EDGE, version: {field: at}}, groups: [{topk: plain}]"), tokyo))
+                .containsExactly("version.timezone was Z and is now Asia/Tokyo");
         assertThat(Meaning.differences(meaning(keys.formatted("at", "")), meaning(keys.formatted("at", paris))))
                 .containsExactly("version.writtenIn was not set and is now Europe/Paris");
         assertThat(meaning(keys.formatted("v", paris))).isEqualTo(meaning(keys.formatted("v", "")));

@@ -128,7 +128,9 @@ final class EdgeClosing {
         return () -> {
             LookedUpRow after = row.get();
             if (!after.equals(before)) {
-                route.send(stem, ending, timeline.frozenBefore(), after);
+                // An edge that schema.retention has forgotten begins anew, and earlier times keep the row that they
+                // had.
+                route.send(stem, ending, timeline.layers().firstKey(), after);
             }
         };
     }

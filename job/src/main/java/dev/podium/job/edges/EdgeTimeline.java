@@ -37,10 +37,6 @@ final class EdgeTimeline {
         return layers;
     }
 
-    long frozenBefore() {
-        return frozenBefore;
-    }
-
     /** Whether it has had a change that was in time for that. */
     boolean knows(long firstOpen) {
         return layers.floorKey(Math.max(firstOpen, frozenBefore)) != null;
