@@ -154,6 +154,10 @@ class FeedCommandsTest {
         assertThat(podium("explain", "guilds", "--value=owls"))
                 .contains("Counted: 2 events", "Total: 109. Redis has 109.");
         assertThat(podium("verify")).contains("Redis agrees");
+
+        podium("hide", "member.guild=owls");
+        podium("status", "--wait");
+        assertThat(podium("explain", "guilds", "--value=owls")).contains("Counted: 0 events", "hidden or erased");
     }
 
     @Test

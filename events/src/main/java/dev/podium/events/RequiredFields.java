@@ -14,9 +14,15 @@ public final class RequiredFields {
     /** For each field: its array, or -1. */
     private final int[] arrays;
 
+    /** For each array, the slot of its number of elements. That is empty where a change leaves the array as it is. */
+    private final int[] counts;
+
     public RequiredFields(Table table) {
         List<Unnesting> unnestings = table.unnestings();
         this.table = table;
+        this.counts = unnestings.stream()
+                .mapToInt(array -> table.slots().indexOf(array.slots().get(0)))
+                .toArray();
         this.slots = Fields.slots(table.required(), table.fields());
         this.arrays = table.required().stream()
                 .mapToInt(field -> IntStream.range(0, unnestings.size())
@@ -30,7 +36,7 @@ public final class RequiredFields {
     public void check(Edge edge, boolean isChange) throws RejectedEvent {
         for (int i = 0; i < slots.length; i++) {
             Edge[] parts = arrays[i] < 0 ? new Edge[] {edge} : edge.elements[arrays[i]];
-            boolean missing = parts.length == 0 && !isChange;
+            boolean missing = parts.length == 0 && (!isChange || edge.values[counts[arrays[i]]] != null);
             for (Edge part : parts) {
                 Object value = part.values[slots[i]];
                 missing |= value == null ? !isChange : value.equals("");

@@ -108,14 +108,19 @@ class LookupsTest {
             job.send(
                     product("a", 1).with("reached", Shop.START),
                     PurchaseEvent.of("u", "tea", Shop.START).with("reached", Shop.START));
-            List<String> closed = List.copyOf(job.view.lines());
+
             job.restore();
 
             long later = Shop.START + 9 * Shop.DAY;
             job.settleAt(later);
-            job.send(product("b", 2).with("reached", later));
+            job.send(
+                    new PurchaseEvent(
+                            "DELETE", product("a", 2).with("reached", later).fields()),
+                    PurchaseEvent.of("u", "tea", later).with("reached", later));
+            job.settleAt(later + 3 * Shop.DAY);
+            job.send(product("b", 3).with("reached", later + 3 * Shop.DAY));
 
-            assertThat(job.view.lines()).hasSize(1).containsExactlyElementsOf(closed);
+            assertThat(job.view.lines()).hasSize(2).allMatch(line -> line.endsWith("} a = 1.0"));
         }
     }
 
@@ -146,6 +151,38 @@ class LookupsTest {
             assertThat(job.savedLookups() + job.savedText()).doesNotContain("secret");
             assertThat(job.view.lines())
                     .containsExactly(Shop.key("k", "b") + " bo = 3.0", Shop.key("k", "b") + ":props bo = {}");
+        }
+    }
+
+    @Test
+    void aLookedUpPropertyIsErasedAlsoWhereAnErasedEventHasLeftIt() throws Exception {
+        Declarations declarations = Declarations.parse("shop.yaml", """
+                tables:
+                  - {database: shop, table: purchases, lookups: {item: {table: products, by: target}}, groups: [{type: DISTINCT, valueField: source,
+                      aggregations: {topk: [{topk: k, entity: __GLOBAL__, additionalProperties: [item.aisle]}]}}]}
+                  - {database: shop, table: products, schema: {type: MULTI_EDGE, id: {field: product}}}
+                """);
+        try (Stages job = new Stages(declarations, Clock.WALL, Shop.START)) {
+            job.send(
+                    product("secret aisle", 1),
+                    PurchaseEvent.of("ann", "tea", Shop.START),
+                    PurchaseEvent.of("cy", "tea", Shop.START));
+            job.send(PurchaseEvent.of("bo", "tea", Shop.START + 1));
+            job.offer(
+                    "hidden",
+                    Notice.of(Notice.Action.ERASE, Shop.TOPIC, "source", "bo").toMessage());
+            job.settle();
+            job.offer(
+                    "hidden",
+                    Notice.of(Notice.Action.ERASE, Shop.PRODUCTS, "aisle", "secret aisle")
+                            .toMessage());
+            job.settle();
+
+            assertThat(job.view.lines())
+                    .containsExactly(
+                            Shop.key("k", "__GLOBAL__") + " tea = 2.0",
+                            Shop.key("k", "__GLOBAL__") + ":props tea = {}");
+            assertThat(job.savedLookups() + job.savedText()).doesNotContain("secret");
         }
     }
 

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,22 +59,31 @@ record Listing(
         if (calendar == null && named == null) {
             return this;
         }
-        Period found = requireCalendar().find(requireNonNullElse(named, PeriodCalendar.NOW), health);
+        return in(requireCalendar().find(requireNonNullElse(named, PeriodCalendar.NOW), health));
+    }
+
+    private Listing in(Period found) {
         return new Listing(entry, progress, health, problems(found.from(), found.to()), calendar, found);
     }
 
-    /** As a comparison with another ranking's period has it, which was found by a text: at that instant, or in the period that holds all of it. */
-    Listing alongside(Listing other, String named) {
-        if (other.requireCalendar().isInstant(named)) {
-            return in(named);
+    /**
+     * As a comparison with a period of another ranking has it. {@code now} is the time at which that one was picked.
+     *
+     * @param picked the text that gave the other's period
+     * @param named its own period. Without one it is read at the same instant, or else in its period that holds all of the other's
+     */
+    Listing alongside(Listing other, String picked, Period theirs, @Nullable String named) {
+        PeriodCalendar source = other.requireCalendar();
+        LongSupplier then = () -> source.lastStoodFor(picked, theirs);
+        if (named != null || source.isInstant(picked)) {
+            return in(requireCalendar().find(requireNonNullElse(named, picked), health, then));
         }
-        Period theirs = requireNonNull(other.period);
-        Listing found = in(theirs.from().toString());
-        if (requireNonNull(found.period).to().isBefore(theirs.to())) {
+        Period found = requireCalendar().find(theirs.from().toString(), health);
+        if (found.to().isBefore(theirs.to())) {
             throw new InvalidReadException("no one period of the " + entry.id() + " holds " + Text.quoted(theirs.name())
                     + "; give versus a period too");
         }
-        return found;
+        return in(found);
     }
 
     List<Period> periods(int limit) {

@@ -18,6 +18,7 @@ import java.time.OffsetDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -59,11 +60,14 @@ final class PeriodCalendar {
 
     /** Takes a name, an instant, {@code now} or {@code now-1}. */
     Period find(String text, Health health) {
+        return find(text, health, this::now);
+    }
+
+    /** The same as of an instant. */
+    Period find(String text, Health health, LongSupplier now) {
         Matcher relative = RELATIVE.matcher(text);
         long start = relative.matches()
-                ? moved(
-                        buckets.start(now()),
-                        relative.group(1) == null ? 0 : Integer.parseInt(relative.group(1) + relative.group(2)))
+                ? moved(buckets.start(now.getAsLong()), offset(relative))
                 : names.bucket(text).orElseGet(() -> buckets.start(instant(text)));
         if (names.name(start) == null) {
             throw refusal(text, "is in no season", start);
@@ -72,6 +76,18 @@ final class PeriodCalendar {
             throw refusal(text, "is past its retention", start);
         }
         return period(start, health);
+    }
+
+    /** The last instant up to now at which a text stood for a period. That is earlier only if time has moved it on. */
+    long lastStoodFor(String text, Period period) {
+        Matcher relative = RELATIVE.matcher(text);
+        return relative.matches()
+                ? Math.min(now(), buckets.end(moved(period.from().toEpochMilli(), -offset(relative))) - 1)
+                : now();
+    }
+
+    private static int offset(Matcher relative) {
+        return relative.group(1) == null ? 0 : Integer.parseInt(relative.group(1) + relative.group(2));
     }
 
     /** Those that have begun and are kept, newest first. Buckets go back to that of the earliest event. */

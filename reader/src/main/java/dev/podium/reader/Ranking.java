@@ -164,12 +164,16 @@ public final class Ranking {
 
     private CompletionStage<Comparison> compare(String other, @Nullable String period, Page page) {
         KeySelection twin = selection.twin(other);
-        return catalog.find(selection)
+        return catalog.find(selection.id())
                 .thenCompose(own -> catalog.find(twin.id()).thenCompose(theirs -> {
                     KeySelection.checkTwins(own.entry(), theirs.entry());
-                    Listing narrowed = period != null || own.period() == null || theirs.calendar() == null
+                    Period read = page.period() != null
+                            ? page.period()
+                            : own.in(selection.period()).period();
+                    Listing narrowed = read == null || theirs.calendar() == null
                             ? theirs.in(period)
-                            : theirs.alongside(own, requireNonNullElse(selection.period(), PeriodCalendar.NOW));
+                            : theirs.alongside(
+                                    own, requireNonNullElse(selection.period(), PeriodCalendar.NOW), read, period);
                     return compare(page, narrowed, twin.key(narrowed));
                 }));
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.podium.reader.InvalidReadException;
 import dev.podium.reader.Page;
+import dev.podium.reader.Place;
 import dev.podium.reader.Ranking;
 import dev.podium.reader.Row;
 import java.util.List;
@@ -26,6 +27,10 @@ class AcrossPeriodsTest extends OnRedis {
             assertThat(next.rows()).extracting(Row::value).containsExactly("bo");
             assertThat(next.period().name()).isEqualTo("2026-10");
         }
+        redis.rows(SeededGame.key("weekly", "", "2026-09"), Map.of("bo", 2));
+        assertThat(weekly.comparePeriod("weekly", "now-1", weekly.after(cursor, 1))
+                        .places())
+                .isEqualTo(Map.of("bo", new Place(1, 2)));
         assertThatThrownBy(() -> weekly.period("2026-11").after(cursor, 1))
                 .isInstanceOf(InvalidReadException.class)
                 .hasMessageContaining("another period");

@@ -11,15 +11,14 @@ import dev.podium.events.Contribution;
 import dev.podium.events.Join;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the parts of one recount to their rows. Those with a lookup wait on disk, beside the rows that they look up, until all are known. */
@@ -157,19 +156,8 @@ final class RecountedParts implements AutoCloseable {
             }
             List<String> closed = find(row -> row.from <= part.time() && part.time() < row.to);
             List<String> present = find(Looked::present);
-            if (focus != null
-                    && next.named
-                    && Stream.of(Optional.ofNullable(closed), Optional.ofNullable(present))
-                            .map(row -> join.with(part, row.orElse(null)))
-                            .noneMatch(joined ->
-                                    joined != null && requireNonNull(focus).has(joined))) {
-                focus.leaveOut(
-                        String.valueOf(counting.origin),
-                        part.time(),
-                        part.amount(),
-                        closed == null
-                                ? "its lookup finds no row for " + Text.quoted(identity)
-                                : "the row of " + Text.quoted(identity) + " that it looks up has " + closed);
+            if (focus != null) {
+                explain(focus, part, closed, present, String.valueOf(counting.origin), next.named);
             }
             if (Objects.equals(closed, present)) {
                 count(part, closed, counting.as(lane, counting.asClosed, counting.asNow));
@@ -177,6 +165,39 @@ final class RecountedParts implements AutoCloseable {
                 count(part, closed, counting.as(lane, counting.asClosed, false));
                 count(part, present, counting.as(lane, false, counting.asNow));
             }
+        }
+
+        /** Tells why a part does not count in the row, if it would but for a removal, or is {@code named} like it by its own fields. */
+        private void explain(
+                RowFocus row,
+                Contribution part,
+                @Nullable List<String> closed,
+                @Nullable List<String> present,
+                String origin,
+                boolean named) {
+            boolean removed = false;
+            for (List<String> values : Arrays.asList(closed, present)) {
+                Contribution joined = join.with(part, values);
+                if (joined != null && row.has(joined)) {
+                    if (removals.shown(aggregation, () -> join.nameValues(part, values), joined) != null) {
+                        return;
+                    }
+                    removed = true;
+                }
+            }
+            if (!removed && !named) {
+                return;
+            }
+            String whose = removals.isErased(aggregation, identity) ? "an erased value" : Text.quoted(identity);
+            row.leaveOut(
+                    origin,
+                    part.time(),
+                    part.amount(),
+                    removed
+                            ? RowFocus.REMOVED
+                            : closed == null
+                                    ? "its lookup finds no row for " + whose
+                                    : "the row of " + whose + " that it looks up has " + closed);
         }
 
         private @Nullable List<String> find(Predicate<Looked> wanted) {

@@ -130,4 +130,11 @@ final class Removals {
             return List.of();
         }
     }
+
+    /** Whether a part of the identity that an aggregation has looked up is erased. */
+    boolean isErased(Aggregation aggregation, String identity) {
+        List<String> by = requireNonNull(table.lookup(aggregation)).by();
+        List<String> parts = parts(identity, by);
+        return erases && IntStream.range(0, parts.size()).anyMatch(at -> isErased(by.get(at), parts.get(at)));
+    }
 }

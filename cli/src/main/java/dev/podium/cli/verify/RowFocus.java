@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * The one row that {@code podium explain} asks about, or a rollup's range, and what a recount meets of it. It keeps nothing of other rows.
  */
 public final class RowFocus {
+    static final String REMOVED = "a value of it is hidden or erased";
+
     private static final int MOST_REJECTED = 1000;
 
     final Aggregation aggregation;

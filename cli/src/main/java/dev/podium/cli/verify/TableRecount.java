@@ -279,7 +279,7 @@ final class TableRecount {
                                                                 () -> removals.names(aggregation, part),
                                                                 given)
                                                         == null)
-                                ? "a value of it is hidden or erased"
+                                ? RowFocus.REMOVED
                                 : null;
         if (reason != null) {
             focus.leaveOut(from, fanOut.time(index, part), fanOut.amount(index, part), reason);

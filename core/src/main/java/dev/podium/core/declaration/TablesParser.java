@@ -115,10 +115,24 @@ final class TablesParser {
         checkNames(section, table);
         checkFormat(section, table);
         checkLocalCounts(section, table);
+        checkRequired(section, table);
 
         schema.ifPresent(declared -> checkConditions(declared, table));
         schema.ifPresent(declared -> checkRetention(declared, table));
         tables.add(table);
+    }
+
+    /** An array's own name stands for each element's value, which an object does not have. */
+    private static void checkRequired(Section section, Table table) {
+        table.unnestings().stream()
+                .map(Unnesting::array)
+                .filter(array -> table.required().contains(array)
+                        && table.aggregations().stream()
+                                .noneMatch(aggregation ->
+                                        table.givenFields(aggregation).contains(array)))
+                .forEach(array -> section.error("required names the array " + Text.quoted(array)
+                        + "; to require an element, name a field that each has, such as " + Text.printable(array)
+                        + ".id"));
     }
 
     private static Schema schema(Section section) {

@@ -58,6 +58,7 @@ class InputKeysTest {
             groups: [{topk: r, fields: [{name: 'items[].sku'}]}]                        | unnest: items and write "items.sku"
             groups: [{topk: r, type: SUM, valueField: 'items[*].n * rate'}]             | unnest: items and write "items.n"
             groups: [{topk: r, fields: [{name: 'a.*.b'}]}]                              | unnest: a and write "a.b"
+            groups: [{topk: r, unnest: lines}], required: [lines]                       | name a field that each has
             groups: [{topk: r, unnest: [a, b]}]                                         | must be text
             groups: [{topk: r, unnest: data}], schema: {type: EDGE, source: {field: data.id}} | several changes in one record
             groups: [{topk: r}], schema: {deleteWhen: 'op:eq:d'}                        | need an identity

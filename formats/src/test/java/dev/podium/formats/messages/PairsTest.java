@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an array's elements give, where they are paired or required. */
 class PairsTest {
@@ -68,6 +70,20 @@ class PairsTest {
     @Test
     void anEventWithoutElementsLacksWhatIsRequiredOfThem() {
         assertThatThrownBy(() -> parse(Stream.empty()))
+                .isInstanceOfSatisfying(
+                        RejectedEvent.class, why -> assertThat(why.reason()).startsWith("lines.sku is missing"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", \"lines\": []", ", \"op\": \"u\", \"lines\": []"})
+    void aChangeMayLeaveARequiredArrayAsItIsButNotEmpty(String more) throws RejectedEvent {
+        EventParser changes = new EventParser(
+                List.of(
+                        Samples.table(
+                                "schema: {type: MULTI_EDGE, updateWhen: 'op:eq:u'}, required: [lines.sku], groups: [{unnest: lines, aggregations: {topk: [{topk: r, dimension: lines.sku}]}}]")));
+
+        assertThat(changes.parse("{\"id\": 1, \"op\": \"u\"}".getBytes(UTF_8))).hasSize(1);
+        assertThatThrownBy(() -> changes.parse(("{\"id\": 1" + more + "}").getBytes(UTF_8)))
                 .isInstanceOfSatisfying(
                         RejectedEvent.class, why -> assertThat(why.reason()).startsWith("lines.sku is missing"));
     }

@@ -127,11 +127,8 @@ final class EdgeClosing {
         LookedUpRow before = row.get();
         return () -> {
             LookedUpRow after = row.get();
-            if (!after.equals(before)) {
-                // An edge that schema.retention has forgotten begins anew, and earlier times keep the row that they
-                // had.
-                route.send(stem, ending, timeline.layers().firstKey(), after);
-            }
+            // An edge that schema.retention has forgotten begins anew, and earlier times keep the row that they had.
+            before.firstDifference(after).ifPresent(from -> route.send(stem, ending, from, after));
         };
     }
 

@@ -7,7 +7,6 @@ import dev.podium.core.Json;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Feed;
 import dev.podium.core.declaration.Fields;
-import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.codec.Bytes;
@@ -22,7 +21,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +36,8 @@ public final class ErasedRowFilter implements ErasureFilter {
     private final CatalogEntry entry;
     private final boolean countsOperands;
 
-    private ErasedRowFilter(CatalogEntry entry, List<Feed> feeds, BiFunction<Table, String, Set<String>> lists) {
-        Function<Function<Aggregation, String>, HashUnion> erased = field -> new HashUnion(feeds.stream()
-                .map(feed -> lists.apply(feed.table(), field.apply(feed.aggregation())))
-                .toList());
+    private ErasedRowFilter(CatalogEntry entry, List<Feed> feeds, HiddenLists lists, boolean barsLookedUp) {
+        Function<Function<Aggregation, String>, HashUnion> erased = field -> erased(feeds, field, lists, barsLookedUp);
         Aggregation aggregation = feeds.get(0).aggregation();
         this.entities = aggregation.global() ? HashUnion.NONE : erased.apply(Aggregation::entity);
         this.splits = IntStream.range(0, aggregation.splits().size())
@@ -52,7 +48,9 @@ public final class ErasedRowFilter implements ErasureFilter {
         this.members = aggregation.dimension() == null
                 ? HashUnion.NONE
                 : erased.apply(feed -> requireNonNull(feed.dimension()));
-        aggregation.properties().forEach(name -> properties.put(name, erased.apply(feed -> Fields.plain(name))));
+        aggregation
+                .properties()
+                .forEach(name -> properties.put(name, erased(feeds, feed -> Fields.plain(name), lists, true)));
         properties.values().removeIf(HashUnion::isEmpty);
         String distinct = aggregation.group().distinct();
         // With an identity, the edges that have the value are retracted.
@@ -64,6 +62,20 @@ public final class ErasedRowFilter implements ErasureFilter {
         }
     }
 
+    private static HashUnion erased(
+            List<Feed> feeds, Function<Aggregation, String> named, HiddenLists lists, boolean lookedUp) {
+        return new HashUnion(feeds.stream()
+                .map(feed -> {
+                    String field = named.apply(feed.aggregation());
+                    return feed.table().lookups().stream()
+                            .filter(lookup -> lookedUp && lookup.gives(field))
+                            .findFirst()
+                            .map(lookup -> lists.erased(lookup.table(), lookup.column(field)))
+                            .orElseGet(() -> lists.erased(feed.table().fullName(), field));
+                })
+                .toList());
+    }
+
     /** Takes the hash of a value that is erased in the field that {@code DISTINCT} counts. */
     void barOperand(String hash) {
         if (countsOperands) {
@@ -73,24 +85,17 @@ public final class ErasedRowFilter implements ErasureFilter {
 
     /** Null if no field that it stores has an erased value, so that its rows then cost nothing more. */
     public static @Nullable ErasedRowFilter of(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
-        return of(entry, feeds, (table, field) -> lists.erased(table.fullName(), field));
+        return of(entry, feeds, lists, false);
     }
 
-    /** The same, and it also finds looked-up values. Their rows must not be barred where they are counted, since a move has yet to take them back. */
+    /** The same, and it also bars looked-up names. Their rows must not be barred where they are counted, since a move has yet to take them back. */
     public static @Nullable ErasedRowFilter withLookedUp(CatalogEntry entry, List<Feed> feeds, HiddenLists lists) {
-        return of(
-                entry,
-                feeds,
-                (table, field) -> table.lookups().stream()
-                        .filter(lookup -> lookup.gives(field))
-                        .findFirst()
-                        .map(lookup -> lists.erased(lookup.table(), lookup.column(field)))
-                        .orElseGet(() -> lists.erased(table.fullName(), field)));
+        return of(entry, feeds, lists, true);
     }
 
     private static @Nullable ErasedRowFilter of(
-            CatalogEntry entry, List<Feed> feeds, BiFunction<Table, String, Set<String>> lists) {
-        ErasedRowFilter filter = new ErasedRowFilter(entry, feeds, lists);
+            CatalogEntry entry, List<Feed> feeds, HiddenLists lists, boolean barsLookedUp) {
+        ErasedRowFilter filter = new ErasedRowFilter(entry, feeds, lists, barsLookedUp);
         return filter.entities.isEmpty()
                         && filter.members.isEmpty()
                         && !filter.hasSplits

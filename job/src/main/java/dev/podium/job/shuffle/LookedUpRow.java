@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,17 @@ public record LookedUpRow(List<Piece> pieces) {
         return at(Long.MAX_VALUE);
     }
 
-    /** This one before a time, and another from then on. */
-    public LookedUpRow followedBy(long time, LookedUpRow other) {
+    /** The earliest time at which another differs, if it ever does. */
+    public OptionalLong firstDifference(LookedUpRow other) {
+        return Stream.concat(pieces.stream(), other.pieces.stream())
+                .mapToLong(Piece::from)
+                .filter(time -> !Objects.equals(at(time), other.at(time)))
+                .min();
+    }
+
+    /** This one before a time, and another from then on. As in storage, the times up to 0 are all the beginning. */
+    public LookedUpRow followedBy(long from, LookedUpRow other) {
+        long time = from > 0 ? from : Long.MIN_VALUE;
         return of(Stream.of(
                         pieces.stream().filter(piece -> piece.from < time),
                         Stream.of(new Piece(time, other.at(time))),
