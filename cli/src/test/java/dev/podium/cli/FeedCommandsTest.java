@@ -96,16 +96,7 @@ class FeedCommandsTest {
     void aRoundIsAnnouncedPaidOnceAndExplained() throws Exception {
         podium("status", "--wait");
         try (PodiumProcess watch = new PodiumProcess(
-                        dir, "watch", "round", "--since=2000-01-01", "--kafka", environment.get("PODIUM_KAFKA"));
-                PodiumProcess raw = new PodiumProcess(
-                        dir,
-                        "watch",
-                        "round",
-                        "--since=2000-01-01",
-                        "--json",
-                        "--entity=__GLOBAL__",
-                        "--kafka",
-                        environment.get("PODIUM_KAFKA"))) {
+                dir, "watch", "round", "--since=2000-01-01", "--kafka", environment.get("PODIUM_KAFKA"))) {
             Instant round = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
             String race = "{'race': %d, 'player': '%s', 'score': %d, 'at': '" + round + "'}";
             send("game.races", race.formatted(1, "ann", 9), race.formatted(2, "bo", 5));
@@ -129,9 +120,19 @@ class FeedCommandsTest {
                             "bo 2 → 1, ann 1 → 2",
                             "round " + round + " is final: 1. bo (11), 2. ann (9)");
 
-            await().atMost(PodiumProcess.PATIENCE).until(() -> raw.out().contains("\"final\":true"));
-            assertThat(raw.stop().endedWith(0).out().lines().map(line -> Json.read(line, JsonNode.class)))
-                    .containsExactlyElementsOf(feed().values());
+            try (PodiumProcess raw = new PodiumProcess(
+                    dir,
+                    "watch",
+                    "round",
+                    "--since=2000-01-01",
+                    "--json",
+                    "--entity=__GLOBAL__",
+                    "--kafka",
+                    environment.get("PODIUM_KAFKA"))) {
+                await().atMost(PodiumProcess.PATIENCE).until(() -> raw.out().contains("\"final\":true"));
+                assertThat(raw.stop().endedWith(0).out().lines().map(line -> Json.read(line, JsonNode.class)))
+                        .containsExactlyElementsOf(feed().values());
+            }
             assertThat(podium("status", "--wait"))
                     .containsPattern("has found the row that it looks up; one tried \"(ann|bo)\"");
             assertThat(podium("explain", "round", "--period", round, "--value=ann"))

@@ -108,12 +108,21 @@ class HealthOfAJobTest extends OnABackfill {
 
             job.consent = new Consent(true, false, false);
             job.start(
-                            Declarations.parse("d.yaml", tables.formatted(kept + ", " + group.formatted("k", field))),
+                            Declarations.parse(
+                                    "d.yaml",
+                                    tables.formatted(String.join(
+                                            ", ",
+                                            kept,
+                                            group.formatted("k", field),
+                                            group.formatted("other", "at"),
+                                            "{topk: timeless}"))),
                             1,
                             job.stopWithSavepoint(dir, false))
                     .awaitCaughtUp();
 
             assertThat(health(job, "k").gaps()).extracting(Gap::since).containsExactly(ahead);
+            assertThat(health(job, "other").gaps().get(0).since() == ahead).isEqualTo(field.equals("at"));
+            assertThat(health(job, "timeless").gaps().get(0).since()).isLessThan(ahead);
         }
     }
 

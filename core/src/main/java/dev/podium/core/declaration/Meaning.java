@@ -1,5 +1,6 @@
 package dev.podium.core.declaration;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.podium.core.Json;
@@ -95,7 +96,7 @@ public final class Meaning {
             meaning.put(
                     VERSION_ZONE,
                     writtenIn.isEmpty()
-                            ? reading.map(BucketField::zone)
+                            ? reading.map(bucket -> requireNonNullElse(bucket.writtenIn(), bucket.zone()))
                                     .orElse(ZoneOffset.UTC)
                                     .normalized()
                                     .getId()

@@ -15,6 +15,8 @@ import dev.podium.core.layout.Routing;
 import dev.podium.core.window.Closing;
 import dev.podium.core.window.Span;
 import dev.podium.events.Edge;
+import dev.podium.events.Event;
+import dev.podium.events.FanOut;
 import dev.podium.events.HistoryCut;
 import dev.podium.events.RejectedEvent;
 import dev.podium.formats.messages.EventParser;
@@ -24,10 +26,11 @@ import dev.podium.job.source.TopicPast;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,20 +97,32 @@ public record Loss(
         return new Loss(Gap.Cause.FROM_NOW, table, 0, 0, null, instant);
     }
 
-    /** The same, up to the latest time that has been read if that is later. A time that was not read then is judged by the last events. */
-    public static Loss fromNow(Table table, long instant, ReadSoFar read, @Nullable TopicPast topics) {
-        long latest = Math.max(
-                instant,
-                read.tables().getOrDefault(table.fullName(), Counts.Events.NONE).newest());
-        for (Map.Entry<String, Long> position : read.positions().entrySet()) {
-            if (topics != null
-                    && position.getValue() > 0
-                    && InputOffsets.topic(position.getKey()).equals(table.topic())) {
-                latest = times(table, topics.sampleBefore(position.getKey(), position.getValue()), topics).stream()
-                        .reduce(latest, Math::max);
-            }
+    /** The same, up to the latest of its times that has been read, if that is later. Unless the job has kept track of that, the last events tell. */
+    public static Loss fromNow(
+            Table table, Aggregation aggregation, long instant, ReadSoFar read, @Nullable TopicPast topics) {
+        if (aggregation.group().bucket() == null) {
+            return fromNow(table, instant);
         }
-        return fromNow(table, latest);
+        LongStream.Builder times = LongStream.builder().add(instant);
+        if (table.timeFields().size() == 1) {
+            times.add(read.tables()
+                    .getOrDefault(table.fullName(), Counts.Events.NONE)
+                    .newest());
+        }
+        FanOut fanOut = new FanOut(table);
+        int index = table.aggregations().indexOf(aggregation);
+        read.positions().forEach((partition, offset) -> {
+            if (topics != null && offset > 0 && InputOffsets.topic(partition).equals(table.topic())) {
+                forEachEvent(
+                        table,
+                        topics.sampleBefore(partition, offset),
+                        topics,
+                        (message, event) -> IntStream.range(0, fanOut.parts(index, event.edge()))
+                                .forEach(
+                                        part -> times.add(fanOut.time(index, fanOut.part(index, event.edge(), part)))));
+            }
+        });
+        return fromNow(table, times.build().max().orElseThrow());
     }
 
     /** Those that an aggregation lacks if it counts the topic as it is, and the history if that is not null. */
@@ -242,23 +257,31 @@ public record Loss(
 
     /** Earliest first. */
     private static List<Long> times(Table table, List<Message> messages, TopicPast topics) {
-        EventParser parser = topics.parser(List.of(table));
         History history = table.history();
         HistoryCut cut = history == null || history.field() == null ? null : new HistoryCut(table, history.field(), 0);
         List<Long> times = new ArrayList<>();
+        forEachEvent(
+                table,
+                messages,
+                topics,
+                (message, event) -> times.add(
+                        // A change can come long after its edge's own time.
+                        table.schema().hasIdentity()
+                                ? Math.max(event.edge().latestTime(), message.timestamp())
+                                : cut == null ? event.edge().latestTime() : cut.time(event)));
+        return times.stream().filter(time -> time != Edge.NO_TIME).sorted().toList();
+    }
+
+    private static void forEachEvent(
+            Table table, List<Message> messages, TopicPast topics, BiConsumer<Message, Event> action) {
+        EventParser parser = topics.parser(List.of(table));
         for (Message message : messages) {
             try {
-                parser.parse(message.key(), message.bytes())
-                        .forEach(event -> times.add(
-                                // A change can come long after its edge's own time.
-                                table.schema().hasIdentity()
-                                        ? Math.max(event.edge().latestTime(), message.timestamp())
-                                        : cut == null ? event.edge().latestTime() : cut.time(event)));
+                parser.parse(message.key(), message.bytes()).forEach(event -> action.accept(message, event));
             } catch (RejectedEvent unreadable) {
                 // The others tell the time.
             }
         }
-        return times.stream().filter(time -> time != Edge.NO_TIME).sorted().toList();
     }
 
     private static long arrival(List<Message> messages) {

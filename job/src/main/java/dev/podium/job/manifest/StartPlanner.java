@@ -164,7 +164,7 @@ public final class StartPlanner {
     /** On the event clock no event that has been read is later than {@code now}. On the wall clock some may be dated ahead. */
     private Gap leftOut(Table table, Aggregation aggregation) {
         return (run.clock().followsSystem() || now == Long.MIN_VALUE
-                        ? Loss.fromNow(table, wallTime, read, topics)
+                        ? Loss.fromNow(table, aggregation, wallTime, read, topics)
                         : Loss.fromNow(table, now))
                 .gap(aggregation);
     }
