@@ -63,6 +63,11 @@ class FaultsTest {
         run(2122);
     }
 
+    @Test
+    void theFeedOfARankingThatBecomesGlobalForgetsItsEntities() throws Exception {
+        run(3078);
+    }
+
     private static void run(long seed) throws Exception {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         Fixture upgraded = random.nextInt(8) == 0 ? new Fixture(Shop.pick(random, RELEASED)) : null;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podium.core.Decimals;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Periods;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Health;
@@ -70,6 +71,11 @@ final class FollowedRanking {
                         && (periods == null || start(parts) != null)
                 ? parts.subList(1, parts.size())
                 : null;
+    }
+
+    /** False for an entity from before the ranking became global, whose record would go under the global key. */
+    boolean canHave(String entity) {
+        return !entry.global() || entity.equals(Fields.GLOBAL);
     }
 
     /** Of the period that some parts end with; null if there is none. */

@@ -101,7 +101,12 @@ final class LeaderBoard {
         FollowedRanking ranking = ranking(cached);
         List<String> parts = ranking.parts(board.splits);
         Long start = parts == null ? null : ranking.start(parts);
-        if (parts == null || ranking.isPastRetention(start, now) || ranking.isErased(board.key, board.splits, "")) {
+        String entity =
+                Keys.split(new String(RowAddress.entityOf(board.key), UTF_8)).get(0);
+        if (parts == null
+                || !ranking.canHave(entity)
+                || ranking.isPastRetention(start, now)
+                || ranking.isErased(board.key, board.splits, "")) {
             rows.remove(slot(cached, board, ANNOUNCED));
             return;
         }
@@ -124,8 +129,7 @@ final class LeaderBoard {
         Announced after = Announced.of(ranking.isFinal(start, progress), top);
         boolean hasHadRows = last != null || !top.isEmpty();
         if (after.isFinal() ? hasHadRows : !after.places().equals(before.places())) {
-            String entity = Keys.split(new String(RowAddress.entityOf(board.key), UTF_8))
-                    .get(0);
+
             output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
             setAnnounced(cached, board, after);
             if (after.isFinal() && top.isEmpty()) {
