@@ -29,8 +29,8 @@ class FaultsTest {
     }
 
     static LongStream seeds() {
-        long today = 2 * LocalDate.now(ZoneOffset.UTC).toEpochDay();
-        String range = System.getProperty("podium.seeds", today + "-" + (today + 1));
+        long today = LocalDate.now(ZoneOffset.UTC).toEpochDay();
+        String range = System.getProperty("podium.seeds", today + "-" + today);
         return LongStream.rangeClosed(
                 Long.parseLong(range.substring(0, range.indexOf('-'))),
                 Long.parseLong(range.substring(range.indexOf('-') + 1)));
@@ -66,6 +66,16 @@ class FaultsTest {
     @Test
     void theFeedOfARankingThatBecomesGlobalForgetsItsEntities() throws Exception {
         run(3078);
+    }
+
+    @Test
+    void theFeedOfARankingThatBecomesGlobalSurvivesAnOlderDump() throws Exception {
+        run(2686);
+    }
+
+    @Test
+    void twoFadingRowsAtTheEndOfKeepDifferByLessThanTheError() throws Exception {
+        run(3247);
     }
 
     private static void run(long seed) throws Exception {

@@ -306,6 +306,7 @@ final class Recount {
         String tail = key.substring(entry.head().length(), key.length() - 1);
         String splits = tail.substring(Keys.escape(Keys.split(tail).get(0)).length());
         Map<Bytes, Integer> shownByShard = new HashMap<>();
+        Map<Bytes, Ranked> lastByShard = new HashMap<>();
         rows.entrySet().stream()
                 .map(row -> {
                     Metrics.Scored scored = Metrics.of(ranking, row.getValue());
@@ -323,7 +324,14 @@ final class Recount {
                             - requireNonNullElse(entry.scoring().keep(), Integer.MAX_VALUE);
                     if (beyond <= 0) {
                         view.put(key, row.prefix, row.value, row.score, properties(ranking, rows.get(row.value)));
+                        lastByShard.put(shard, row);
                     } else {
+                        Ranked last = lastByShard.get(shard);
+                        if (ranking.standings().halfLife() != null
+                                && Math.abs(last.score - row.score) < View.FADING_ERROR) {
+                            view.allow(new View.StandIn(
+                                    key, last.value, row.value, row.score, properties(ranking, rows.get(row.value))));
+                        }
                         view.put(Keys.BEYOND + key, Integer.toString(RowAddress.shardOf(shard)), (double) beyond, null);
                     }
                 });

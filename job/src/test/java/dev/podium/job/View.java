@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.podium.sink.write.RowChange;
 import dev.podium.sink.write.SetChanges;
 import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,8 +18,16 @@ import java.util.stream.Stream;
 
 /** The rows of all rankings and rollups: as a recount gives them, as the keyed stage has sent them, or as Redis has them. */
 final class View {
+    /** The scores of a ranking that fades are right to a millionth, and no more. */
+    static final double FADING_ERROR = 1e-6;
+
     private final SortedMap<String, SortedMap<String, Double>> sets = new TreeMap<>();
     private final SortedMap<String, SortedMap<String, String>> hashes = new TreeMap<>();
+
+    private final List<StandIn> standIns = new ArrayList<>();
+
+    /** A row just beyond {@code keep} that may be kept in the place of the last, since they differ by less than the error. */
+    record StandIn(String key, String last, String value, double score, String properties) {}
 
     static View of(RedisClusterCommands<String, String> redis) {
         View view = new View();
@@ -41,6 +50,10 @@ final class View {
                     row.isRemoved() ? null : row.score(),
                     row.detail() == null ? null : new String(row.detail(), UTF_8));
         }
+    }
+
+    void allow(StandIn row) {
+        standIns.add(row);
     }
 
     void clear() {
@@ -77,6 +90,7 @@ final class View {
         View allowed = new View();
         sets.forEach((key, rows) -> allowed.sets.put(key, new TreeMap<>(rows)));
         allowed.hashes.putAll(hashes);
+        allowed.standIns.addAll(standIns);
         Stream.concat(Stream.of(this), longer.stream())
                 .flatMap(view -> view.sets.entrySet().stream())
                 .filter(set -> set.getKey().contains("|lingering"))
@@ -112,15 +126,15 @@ final class View {
     }
 
     /** The same among some lines. */
-    List<String> differencesFrom(View wanted, Predicate<String> compared) {
+    List<String> differencesFrom(View recount, Predicate<String> compared) {
+        View wanted = recount.withStandInsOf(this);
         Set<String> have = lines();
         Set<String> want = wanted.lines();
         have.removeIf(compared.negate());
         want.removeIf(compared.negate());
-        // The scores of a ranking that fades are right to a millionth, and no more.
         sets.forEach((key, rows) -> rows.forEach((member, score) -> {
             Double other = wanted.scores(key).get(member);
-            if (key.contains("|fading") && other != null && Math.abs(score - other) < 1e-6) {
+            if (key.contains("|fading") && other != null && Math.abs(score - other) < FADING_ERROR) {
                 have.remove(key + " " + member + " = " + score);
                 want.remove(key + " " + member + " = " + other);
             }
@@ -135,6 +149,21 @@ final class View {
                                 .limit(5)
                                 .map("missing: "::concat))
                 .toList();
+    }
+
+    private View withStandInsOf(View actual) {
+        View chosen = new View();
+        sets.forEach((key, rows) -> chosen.sets.put(key, new TreeMap<>(rows)));
+        hashes.forEach((key, rows) -> chosen.hashes.put(key, new TreeMap<>(rows)));
+        for (StandIn row : standIns) {
+            if (actual.scores(row.key).containsKey(row.value)
+                    && !actual.scores(row.key).containsKey(row.last)
+                    && chosen.scores(row.key).containsKey(row.last)) {
+                chosen.put(row.key, row.last, null, null);
+                chosen.put(row.key, row.value, row.score, row.properties);
+            }
+        }
+        return chosen;
     }
 
     private static <V> void set(Map<String, SortedMap<String, V>> keys, String key, String member, V value) {
