@@ -150,6 +150,7 @@ class ArchitectureTest {
         assertThat(byPackage.get("dev.podium.job.internals"))
                 .containsExactlyInAnyOrder(
                         "AvailabilityProvider",
+                        "CheckpointType",
                         "InternalTimeServiceManager",
                         "InternalTimer",
                         "InternalTimerService",
