@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
@@ -36,6 +37,14 @@ public final class Dialer implements AutoCloseable {
      * connection, since a task that restarts has closed them all.
      */
     private static final Map<String, Cluster> KNOWN = new ConcurrentHashMap<>();
+
+    /**
+     * What Lettuce says in place of Redis's refusal, such as of a password, if that came before it began to listen. On a busy
+     * machine it is one refusal in forty, so asking again finds the cause.
+     */
+    private static final String CAUSE_LOST = "RedisHandshakeHandler not registered";
+
+    private static final int ATTEMPTS = 20;
 
     private final RedisAddress address;
     private final Duration timeout;
@@ -174,7 +183,16 @@ public final class Dialer implements AutoCloseable {
             uri.setClientName(name);
         }
         client.setOptions(options.mutate().sslOptions(tls).build());
-        return client.connect(uri);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return client.connect(uri);
+            } catch (RedisConnectionException failure) {
+                Throwable cause = requireNonNullElse(failure.getCause(), failure);
+                if (attempt == ATTEMPTS || !CAUSE_LOST.equals(cause.getMessage())) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     /** Waits even in a thread that is interrupted, and does not mind a connection that is broken. */

@@ -3,7 +3,9 @@ package dev.podium.connection;
 import static java.util.stream.Collectors.joining;
 
 import dev.podium.core.Text;
+import io.lettuce.core.CredentialsProvider;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.StaticCredentialsProvider;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -78,10 +80,23 @@ public final class RedisAddress {
         List<RedisURI> seeds = uris(parts);
         for (RedisURI seed : seeds) {
             seed.setDatabase(0);
-            seed.setTimeout(timeout);
-            seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(timeout));
+            prepare(seed, timeout);
+            seed.getSentinels().forEach(sentinel -> prepare(sentinel, timeout));
         }
         return seeds;
+    }
+
+    /**
+     * With the credentials of a parsed URI, Lettuce may end the handshake outside the connection's thread. It can then hand over a
+     * connection that rejects the first command, or lose the reason of a refusal. With static ones it does not.
+     */
+    private static void prepare(RedisURI uri, Duration timeout) {
+        uri.setTimeout(timeout);
+        CredentialsProvider fixed = new StaticCredentialsProvider(uri.getCredentialsProviderAsync()
+                .resolveCredentialsAsync()
+                .toCompletableFuture()
+                .join());
+        uri.setCredentialsProvider(fixed);
     }
 
     /** Names the servers, without credentials. */

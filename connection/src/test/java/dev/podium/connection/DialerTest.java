@@ -85,6 +85,30 @@ class DialerTest {
         }
     }
 
+    @Test
+    void aRefusedPasswordIsNamedHoweverFastRedisAnswers() {
+        try (RedisProcess redis = RedisProcess.start(dir, 0, "--user", "job", "on", ">right");
+                Dialer dialer = dialer(redis.uri().replace("//", "//job:wrong@"))) {
+            for (int attempt = 0; attempt < 300; attempt++) {
+                assertThatThrownBy(() -> dialer.dial(null, connection -> 0, cluster -> 0))
+                        .rootCause()
+                        .hasMessageContaining("WRONGPASS");
+            }
+        }
+    }
+
+    @Test
+    void aConnectionWithAPasswordTakesItsFirstCommand() {
+        try (RedisProcess redis = RedisProcess.start(dir, 0, "--user", "job", "on", ">right", "+@all");
+                Dialer dialer = dialer(redis.uri().replace("//", "//job:right@"))) {
+            for (int attempt = 0; attempt < 1000; attempt++) {
+                StatefulRedisConnection<String, String> made = dialer.dial(null, single -> single, cluster -> null);
+                assertThat(made.sync().ping()).isEqualTo("PONG");
+                Dialer.close(made);
+            }
+        }
+    }
+
     private static long lettuceThreads() {
         return Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("lettuce-"))
