@@ -44,6 +44,10 @@ public final class ElementSlots {
                 .toList();
     }
 
+    int countSlot() {
+        return count;
+    }
+
     /** The value of one element's field, by its place among the unnested fields. */
     public interface Cells {
         Object at(int element, int field);

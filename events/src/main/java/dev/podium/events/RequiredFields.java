@@ -20,8 +20,8 @@ public final class RequiredFields {
     public RequiredFields(Table table) {
         List<Unnesting> unnestings = table.unnestings();
         this.table = table;
-        this.counts = unnestings.stream()
-                .mapToInt(array -> table.slots().indexOf(array.slots().get(0)))
+        this.counts = ElementSlots.of(table).stream()
+                .mapToInt(ElementSlots::countSlot)
                 .toArray();
         this.slots = Fields.slots(table.required(), table.fields());
         this.arrays = table.required().stream()

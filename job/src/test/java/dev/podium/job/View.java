@@ -87,10 +87,8 @@ final class View {
 
     /** A copy that takes over what another has of the rows of a ranking that lingers, where one of some further views has the same. */
     View allowingLingering(View actual, List<View> longer) {
-        View allowed = new View();
-        sets.forEach((key, rows) -> allowed.sets.put(key, new TreeMap<>(rows)));
-        allowed.hashes.putAll(hashes);
-        allowed.standIns.addAll(standIns);
+        View allowed = copy();
+
         Stream.concat(Stream.of(this), longer.stream())
                 .flatMap(view -> view.sets.entrySet().stream())
                 .filter(set -> set.getKey().contains("|lingering"))
@@ -152,9 +150,8 @@ final class View {
     }
 
     private View withStandInsOf(View actual) {
-        View chosen = new View();
-        sets.forEach((key, rows) -> chosen.sets.put(key, new TreeMap<>(rows)));
-        hashes.forEach((key, rows) -> chosen.hashes.put(key, new TreeMap<>(rows)));
+        View chosen = standIns.isEmpty() ? this : copy();
+
         for (StandIn row : standIns) {
             if (actual.scores(row.key).containsKey(row.value)
                     && !actual.scores(row.key).containsKey(row.last)
@@ -164,6 +161,14 @@ final class View {
             }
         }
         return chosen;
+    }
+
+    private View copy() {
+        View copy = new View();
+        sets.forEach((key, rows) -> copy.sets.put(key, new TreeMap<>(rows)));
+        hashes.forEach((key, rows) -> copy.hashes.put(key, new TreeMap<>(rows)));
+        copy.standIns.addAll(standIns);
+        return copy;
     }
 
     private static <V> void set(Map<String, SortedMap<String, V>> keys, String key, String member, V value) {

@@ -108,6 +108,7 @@ class DeclarationErrorsTest {
             format: yyyy-MM                         | notify: 101                                | from 1 to 100
             seasons: []                             | periods: {}                                | seasons needs at least one
             seasons: [{name: now, from: 2026-03-01, to: 2026-06-01}] | periods: {}               | seasons[0]: a season cannot be called "now"
+            seasons: [{name: "a\\0", from: 2026-03-01, to: 2026-06-01}] | periods: {}            | seasons[0]: a season cannot be called
             seasons: [{name: a, from: March, to: 2026-06-01}]        | periods: {}               | seasons[0]: from "March" must be a date
             seasons: [{name: a, from: 2026-06-01, to: 2026-06-01}]   | periods: {}               | must end after it starts
             seasons: [{name: a, from: 2026-03-01, to: 2026-06-01}, {name: b, from: 2026-05-31, to: 2026-09-01}] | periods: {} | seasons[1]: the season "b" overlaps "a"

@@ -19,6 +19,7 @@ import dev.podium.job.codec.Encoder;
 import dev.podium.job.erasure.ErasedRowFilter;
 import dev.podium.job.plan.Plan;
 import dev.podium.job.shuffle.FeedInput;
+import dev.podium.job.shuffle.RowAddress;
 import dev.podium.kafka.Announcement;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -74,8 +75,12 @@ final class FollowedRanking {
     }
 
     /** False for an entity from before the ranking became global, whose record would go under the global key. */
-    boolean canHave(String entity) {
-        return !entry.global() || entity.equals(Fields.GLOBAL);
+    boolean canHave(Bytes key) {
+        return !entry.global() || entity(key).equals(Fields.GLOBAL);
+    }
+
+    static String entity(Bytes key) {
+        return Keys.split(new String(RowAddress.entityOf(key), UTF_8)).get(0);
     }
 
     /** Of the period that some parts end with; null if there is none. */

@@ -1,6 +1,5 @@
 package dev.podium.job.feed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -101,10 +100,9 @@ final class LeaderBoard {
         FollowedRanking ranking = ranking(cached);
         List<String> parts = ranking.parts(board.splits);
         Long start = parts == null ? null : ranking.start(parts);
-        String entity =
-                Keys.split(new String(RowAddress.entityOf(board.key), UTF_8)).get(0);
+
         if (parts == null
-                || !ranking.canHave(entity)
+                || !ranking.canHave(board.key)
                 || ranking.isPastRetention(start, now)
                 || ranking.isErased(board.key, board.splits, "")) {
             rows.remove(slot(cached, board, ANNOUNCED));
@@ -129,7 +127,7 @@ final class LeaderBoard {
         Announced after = Announced.of(ranking.isFinal(start, progress), top);
         boolean hasHadRows = last != null || !top.isEmpty();
         if (after.isFinal() ? hasHadRows : !after.places().equals(before.places())) {
-
+            String entity = FollowedRanking.entity(board.key);
             output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
             setAnnounced(cached, board, after);
             if (after.isFinal() && top.isEmpty()) {
