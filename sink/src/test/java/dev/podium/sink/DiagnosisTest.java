@@ -105,6 +105,17 @@ class DiagnosisTest extends SinkFixture {
     }
 
     @Test
+    void aWaitIsLoggedAgainWhenItsReasonChanges() throws Exception {
+        lease(TOP);
+        server.call("ACL SETUSER job -info");
+        awaitLog("NOPERM");
+
+        server.call("ACL SETUSER job resetpass >changed");
+
+        awaitLog("WRONGPASS");
+    }
+
+    @Test
     void aSilentJobBesideAWellRedisMayBeCutOffUnlessItReadFiles() throws Exception {
         report("wall", Duration.ofSeconds(20));
         assertThat(diagnosis()).isEqualTo(WELL);

@@ -22,6 +22,7 @@ public final class Link implements AutoCloseable {
     private static final Duration QUIET = Duration.ofSeconds(1);
 
     private static final Duration BETWEEN_LINES = Duration.ofMinutes(1);
+    private static final Duration BETWEEN_REASONS = Duration.ofSeconds(5);
 
     private final MasterConnector connector;
     private final String purpose;
@@ -61,13 +62,13 @@ public final class Link implements AutoCloseable {
 
     /** Tries until it works, however long that takes, and says why it waits. */
     public <T> T insist(Attempt<T> attempt) throws InterruptedException {
-        long lineDue = System.nanoTime() + QUIET.toNanos();
-        long waitDue = lineDue;
-        boolean logged = false;
+        long waitDue = System.nanoTime() + QUIET.toNanos();
+        long loggedAt = 0;
+        String logged = null;
         while (true) {
             try {
                 T result = attempt.run();
-                if (logged) {
+                if (logged != null) {
                     LOG.warn("Redis is ready again to {}", purpose);
                     tell(null);
                 }
@@ -80,10 +81,12 @@ public final class Link implements AutoCloseable {
                 long now = System.nanoTime();
                 if (now - waitDue > 0 && !Thread.currentThread().isInterrupted()) {
                     WaitNote wait = new WaitNote(purpose, reason(failure), System.currentTimeMillis());
-                    if (now - lineDue > 0) {
-                        LOG.warn("{}", wait.sentence());
-                        lineDue = now + BETWEEN_LINES.toNanos();
-                        logged = true;
+                    String line = wait.sentence();
+                    if (logged == null
+                            || now - loggedAt > (line.equals(logged) ? BETWEEN_LINES : BETWEEN_REASONS).toNanos()) {
+                        LOG.warn("{}", line);
+                        logged = line;
+                        loggedAt = now;
                     }
                     tell(wait);
                     waitDue = System.nanoTime() + WaitNote.RENEWAL.toNanos();
