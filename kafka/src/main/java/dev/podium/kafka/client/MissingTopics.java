@@ -1,11 +1,13 @@
 package dev.podium.kafka.client;
 
 import dev.podium.core.Text;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -19,6 +21,9 @@ public final class MissingTopics {
     private static final Map<String, String> TIMEOUTS = Map.of(
             AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "15000",
             AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "15000");
+
+    private static final Duration SPREADING = Duration.ofSeconds(5);
+    private static final Duration PAUSE = Duration.ofMillis(10);
 
     private MissingTopics() {}
 
@@ -38,6 +43,12 @@ public final class MissingTopics {
                             new NewTopic(topic, Optional.empty(), Optional.empty()).configs(settings),
                             failureTo("create the topic " + Text.quoted(topic), client));
                 }
+            }
+            // The controller answers before the brokers have heard of a new topic.
+            long deadline = System.nanoTime() + SPREADING.toNanos();
+            while (!present.containsAll(topics) && System.nanoTime() - deadline < 0) {
+                LockSupport.parkNanos(PAUSE.toNanos());
+                present = KafkaWait.answer(admin.listTopics().names(), failureTo("list its topics", client));
             }
         }
     }
