@@ -95,13 +95,13 @@ class FeedCommandsTest {
     @Test
     void aRoundIsAnnouncedPaidOnceAndExplained() throws Exception {
         podium("status", "--wait");
+        Instant round = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
+        String race = "{'race': %d, 'player': '%s', 'score': %d, 'at': '" + round + "'}";
+        send("game.races", race.formatted(1, "ann", 9), race.formatted(2, "bo", 5));
+        awaitFeed(records -> !records.isEmpty());
+        send("game.races", race.formatted(3, "bo", 6));
         try (PodiumProcess watch = new PodiumProcess(
                 dir, "watch", "round", "--since=2000-01-01", "--kafka", environment.get("PODIUM_KAFKA"))) {
-            Instant round = Instant.now().plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
-            String race = "{'race': %d, 'player': '%s', 'score': %d, 'at': '" + round + "'}";
-            send("game.races", race.formatted(1, "ann", 9), race.formatted(2, "bo", 5));
-            awaitFeed(records -> !records.isEmpty());
-            send("game.races", race.formatted(3, "bo", 6));
             awaitFeed(records -> records.values().stream()
                     .anyMatch(record -> record.get("final").asBoolean()));
             send("game.races", race.formatted(4, "ann", 100));

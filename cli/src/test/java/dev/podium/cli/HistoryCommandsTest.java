@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -48,6 +47,9 @@ class HistoryCommandsTest {
             history: {files: [rows.csv], until: 2026-03-02}
             groups: [{aggregations: {topk: [{topk: live, entity: __GLOBAL__, dimension: item}]}}]
         """;
+    private static final Coverage FILLING =
+            new Coverage(true, 1000L, null, List.of(new Gap(Gap.Cause.LOST, null, null, 0, null)), Map.of());
+
     private static final String KEPT = "{topk: kept, entity: __GLOBAL__, dimension: item}";
     private static final String WITH_HISTORY = TABLES.formatted(
             "history: {files: [sales.csv], field: at, until: 2026-03-02, encoding: latin1, decimalComma: true}",
@@ -90,6 +92,11 @@ class HistoryCommandsTest {
         assertThat(rows("sales|whole")).containsOnly(entry("thé", 11.5));
         assertThat(rows("rows|live")).containsOnly(entry("fig", 2.0), entry("thé", 1.0));
         assertThat(podium("verify").endedWith(0).out()).contains("agrees with the recount on 4 rows.");
+
+        cover("whole", FILLING);
+        assertThat(podium("verify").endedWith(1).out())
+                .contains("whole was not verified: a backfill")
+                .doesNotContain("agrees");
     }
 
     @Test
@@ -182,8 +189,7 @@ class HistoryCommandsTest {
     }
 
     private void assertThatGapsAndBackfillsAreNamed() {
-        cover(coverage ->
-                new Coverage(false, null, null, List.of(new Gap(Gap.Cause.LOST, null, null, 0, null)), Map.of()));
+        cover("kept", new Coverage(false, null, null, List.of(new Gap(Gap.Cause.LOST, null, null, 0, null)), Map.of()));
         assertThat(podium("status").out()).contains("incomplete", "Problem (gap): d.sales lost events");
         assertThat(podium("top", "kept").endedWith(0).err()).contains("Problem (gap): d.sales lost events");
         assertThat(podium("verify").refusal(1)).startsWith("Could not verify the ranking d.sales.kept.");
@@ -194,24 +200,20 @@ class HistoryCommandsTest {
                 () -> assertThat(podium("status", "--json").out())
                         .contains(
                                 "\"backfill\":{\"share\":null,\"showsOldRows\":true},\"gap\":{\"since\":\"1970-01-01T00:00:00Z\",\"until\":null}"));
-        assertWhileListedAsFilling(() -> assertThat(podium("verify").out())
-                .contains("kept was not verified: a backfill")
-                .doesNotContain("agrees"));
     }
 
     /** The live job puts such an entry right within a second, so a command may come too late. */
     private void assertWhileListedAsFilling(ThrowingRunnable assertion) {
         await().atMost(Duration.ofMinutes(2)).pollInSameThread().untilAsserted(() -> {
-            cover(coverage ->
-                    new Coverage(true, 1000L, null, List.of(new Gap(Gap.Cause.LOST, null, null, 0, null)), Map.of()));
+            cover("kept", FILLING);
             assertion.run();
         });
     }
 
-    private void cover(UnaryOperator<Coverage> change) {
-        String field = "TOPK|d|sales|kept";
+    private void cover(String ranking, Coverage coverage) {
+        String field = "TOPK|d|sales|" + ranking;
         CatalogEntry entry = CatalogEntry.parse(redis.hget(Keys.CATALOG, field));
-        redis.hset(Keys.CATALOG, field, Json.write(entry.covering(change.apply(entry.coverage()))));
+        redis.hset(Keys.CATALOG, field, Json.write(entry.covering(coverage)));
     }
 
     private PodiumProcess up() throws IOException {

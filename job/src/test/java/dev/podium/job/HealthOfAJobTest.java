@@ -167,7 +167,7 @@ class HealthOfAJobTest extends OnABackfill {
             topic.sendRaw(topic.name, "{".getBytes(UTF_8));
             job.awaitCaughtUp();
             assertThat(kinds(job, "k")).as("one in a hundred").isEmpty();
-            assertThat(health(job, "added").flaws())
+            assertThat(freshFlaws(job, "added"))
                     .singleElement()
                     .extracting(Flaw::message)
                     .asString()
@@ -177,7 +177,7 @@ class HealthOfAJobTest extends OnABackfill {
             job.awaitCaughtUp();
             job.start(declarations, 1, job.stopWithSavepoint(dir, false)).awaitCaughtUp();
 
-            assertThat(health(job, "k").flaws()).singleElement().satisfies(flaw -> {
+            assertThat(freshFlaws(job, "k")).singleElement().satisfies(flaw -> {
                 assertThat(flaw.kind()).isEqualTo(Flaw.Kind.UNCOUNTED);
                 assertThat(flaw.message()).startsWith("2 of the 101 events of shop.purchases");
             });
@@ -201,8 +201,7 @@ class HealthOfAJobTest extends OnABackfill {
                                     .anyMatch(flaw -> flaw.message().contains("behind its input")));
 
             producer.commitTransaction();
-            LiveJob.eventually()
-                    .until(() -> job.checkpoint() != null && kinds(job, "k").isEmpty());
+            assertThat(kinds(job, "k")).isEmpty();
         }
     }
 
@@ -230,6 +229,17 @@ class HealthOfAJobTest extends OnABackfill {
     }
 
     private static List<Flaw.Kind> kinds(LiveJob job, String name) {
-        return health(job, name).flaws().stream().map(Flaw::kind).toList();
+        return freshFlaws(job, name).stream().map(Flaw::kind).toList();
+    }
+
+    /** On a busy machine a job is stale for a moment, which this waits out. */
+    private static List<Flaw> freshFlaws(LiveJob job, String name) {
+        return LiveJob.eventually()
+                .until(
+                        () -> {
+                            job.checkpoint();
+                            return health(job, name).flaws();
+                        },
+                        flaws -> flaws.stream().noneMatch(flaw -> flaw.kind() == Flaw.Kind.STALE));
     }
 }

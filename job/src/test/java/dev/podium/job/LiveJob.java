@@ -19,6 +19,7 @@ import dev.podium.job.source.Message;
 import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.TopicPast;
 import dev.podium.kafka.Topics;
+import dev.podium.kafka.client.KafkaWait;
 import dev.podium.sink.link.RedisTarget;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
@@ -129,8 +130,10 @@ final class LiveJob implements AutoCloseable {
             resuming.set(StateRecoveryOptions.SAVEPOINT_PATH, from);
         }
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(resuming).setParallelism(parallelism);
-        Input kafka = KafkaInput.prepare(
-                client, declarations, Schemas.of(declarations.tables(), schemaRegistry), topics, name, start);
+        Input kafka = KafkaWait.until(
+                () -> KafkaInput.prepare(
+                        client, declarations, Schemas.of(declarations.tables(), schemaRegistry), topics, name, start),
+                System.err::println);
         beside.accept(env);
         Pipeline.draw(
                 env,

@@ -116,11 +116,13 @@ class OwnershipTest extends OnBothDeployments {
         lease(TOP).close();
         Lease second = replace(NEXT);
 
-        Lease again = replace(TOP);
+        replace(TOP);
 
         await().until(() -> !failures.isEmpty());
         redis.onEach(on -> on.flushall());
-        awaitNewFence(again, again.fence());
+        RedisAdmin admin = open(RedisAdmin.connect(uri()));
+        await().until(() -> redis.at(Keys.LINEAGE, on -> on.exists(Keys.LINEAGE)) == 1
+                && admin.catalog().equals(List.of(TOP)));
         assertRefused(() -> resume(second, NEXT), "another run, run1");
         assertThat(failures).singleElement().isInstanceOf(Refusal.class);
         assertThat(catalog()).containsExactly(TOP);
