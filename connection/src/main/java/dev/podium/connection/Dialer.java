@@ -3,6 +3,7 @@ package dev.podium.connection;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.podium.core.Causes;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -39,8 +40,8 @@ public final class Dialer implements AutoCloseable {
     private static final Map<String, Cluster> KNOWN = new ConcurrentHashMap<>();
 
     /**
-     * What Lettuce says in place of Redis's refusal, such as of a password, if that came before it began to listen. On a busy
-     * machine it is one refusal in forty, so asking again finds the cause.
+     * What Lettuce says in place of Redis's refusal, such as of a password, if that came before it began to listen. That is
+     * rare even on a busy machine, so asking again finds the cause.
      */
     private static final String CAUSE_LOST = "RedisHandshakeHandler not registered";
 
@@ -187,8 +188,9 @@ public final class Dialer implements AutoCloseable {
             try {
                 return client.connect(uri);
             } catch (RedisConnectionException failure) {
-                Throwable cause = requireNonNullElse(failure.getCause(), failure);
-                if (attempt == ATTEMPTS || !CAUSE_LOST.equals(cause.getMessage())) {
+
+                if (attempt == ATTEMPTS
+                        || !CAUSE_LOST.equals(Causes.root(failure).getMessage())) {
                     throw failure;
                 }
             }

@@ -88,7 +88,7 @@ public final class RedisAddress {
 
     /**
      * With the credentials of a parsed URI, Lettuce may end the handshake outside the connection's thread. It can then hand over a
-     * connection that rejects the first command, or lose the reason of a refusal. With static ones it does not.
+     * connection that rejects the first command. With static ones it does not.
      */
     private static void prepare(RedisURI uri, Duration timeout) {
         uri.setTimeout(timeout);

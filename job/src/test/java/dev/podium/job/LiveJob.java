@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.podium.core.Causes;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
@@ -19,7 +20,6 @@ import dev.podium.job.source.Message;
 import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.TopicPast;
 import dev.podium.kafka.Topics;
-import dev.podium.kafka.client.KafkaWait;
 import dev.podium.sink.link.RedisTarget;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
@@ -130,10 +131,19 @@ final class LiveJob implements AutoCloseable {
             resuming.set(StateRecoveryOptions.SAVEPOINT_PATH, from);
         }
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(resuming).setParallelism(parallelism);
-        Input kafka = KafkaWait.until(
-                () -> KafkaInput.prepare(
-                        client, declarations, Schemas.of(declarations.tables(), schemaRegistry), topics, name, start),
-                System.err::println);
+        Input kafka = eventually()
+                .pollInSameThread()
+                .ignoreExceptionsMatching(
+                        failure -> Causes.root(failure) instanceof org.apache.kafka.common.errors.TimeoutException)
+                .until(
+                        () -> KafkaInput.prepare(
+                                client,
+                                declarations,
+                                Schemas.of(declarations.tables(), schemaRegistry),
+                                topics,
+                                name,
+                                start),
+                        Objects::nonNull);
         beside.accept(env);
         Pipeline.draw(
                 env,

@@ -23,7 +23,7 @@ public final class MissingTopics {
             AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "15000");
 
     private static final Duration SPREADING = Duration.ofSeconds(5);
-    private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final Duration PAUSE = Duration.ofMillis(25);
 
     private MissingTopics() {}
 
@@ -44,12 +44,6 @@ public final class MissingTopics {
                             failureTo("create the topic " + Text.quoted(topic), client));
                 }
             }
-            // The controller answers before the brokers have heard of a new topic.
-            long deadline = System.nanoTime() + SPREADING.toNanos();
-            while (!present.containsAll(topics) && System.nanoTime() - deadline < 0) {
-                LockSupport.parkNanos(PAUSE.toNanos());
-                present = KafkaWait.answer(admin.listTopics().names(), failureTo("list its topics", client));
-            }
         }
     }
 
@@ -61,6 +55,12 @@ public final class MissingTopics {
                     cause -> cause instanceof TopicExistsException exists ? exists : explain.apply(cause));
         } catch (TopicExistsException meanwhile) {
             // A job or another command has just made it.
+        }
+        // The controller answers before the brokers have heard of it.
+        long deadline = System.nanoTime() + SPREADING.toNanos();
+        while (!KafkaWait.answer(admin.listTopics().names(), explain).contains(topic.name())
+                && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(PAUSE.toNanos());
         }
     }
 
