@@ -81,9 +81,13 @@ final class PeriodCalendar {
     /** The last instant up to now at which a text stood for a period. That is earlier only if time has moved it on. */
     long lastStoodFor(String text, Period period) {
         Matcher relative = RELATIVE.matcher(text);
-        return relative.matches()
-                ? Math.min(now(), buckets.end(moved(period.from().toEpochMilli(), -offset(relative))) - 1)
-                : now();
+        if (!relative.matches()) {
+            return now();
+        }
+        long from = period.from().toEpochMilli();
+        int offset = offset(relative);
+        // Between seasons, now+1 is what it was in the one before, and now-1 what it will be in the one after.
+        return Math.min(now(), (offset > 0 ? moved(from, 1 - offset) : buckets.end(moved(from, -offset))) - 1);
     }
 
     private static int offset(Matcher relative) {

@@ -127,7 +127,7 @@ public final class Ranking {
     }
 
     /**
-     * Where some rows stand in another ranking of the table, for the same entity, split values and time: up or down since yesterday.
+     * Where some rows stand in another ranking of the table, for the same entity and split values: up or down since yesterday.
      * {@link #compare} also says what is wrong with either.
      *
      * @return by value; without those that the other does not rank

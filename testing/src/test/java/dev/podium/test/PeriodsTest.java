@@ -133,6 +133,10 @@ class PeriodsTest {
 
         assertThat(places(ranking("seasonal").period("now-1").top(1))).isEqualTo("1 eve");
         assertThat(ranking("seasonal").period("now+1").top(1).period().name()).isEqualTo("bloom");
+        podium.send("game.races", new Race("eve", 1, 0, Instant.parse("2026-03-21T00:00:00Z")));
+        Ranking coming = ranking("seasonal").period("now+1");
+        assertThat(coming.comparePeriod("seasonal", "now-1", coming.top(1)).places())
+                .isEqualTo(Map.of("eve", new Place(1, 2)));
         assertRefused(ranking("seasonal"), "is in no season; the nearest is \"thaw\"");
         assertRefused(ranking("seasonal").period("blom"), "The nearest is \"bloom\"");
         assertRefused(ranking("careful").period("now"), "has no periods");
