@@ -236,6 +236,31 @@ class RankedFilesTest {
     }
 
     @Test
+    void amongTakesAValueWithACommaInQuotes() {
+        redis.zadd(ANN, 9, "salt, coarse");
+        redis.zadd(ANN, 8, "\"fig\"");
+
+        Outcome read = podium("top", "recent", "--entity=ann", "--json", "--among", "\"salt, coarse\",apple,\"fig\"");
+
+        assertThat(Json.read(read.endedWith(0).out(), ObjectNode.class).findValuesAsText("value"))
+                .containsExactly("salt, coarse", "\"fig\"", "apple");
+    }
+
+    @Test
+    void aRollupIsNotNarrowedToTheLastOfTwoValues() {
+        assertThat(podium(
+                                "rollup",
+                                "spent",
+                                "--entity=ann",
+                                "--from=2026-03-01",
+                                "--to=2026-03-04",
+                                "--where=item=apple",
+                                "--where=item=pear")
+                        .refusal(2))
+                .contains("--where names \"item\" more than once");
+    }
+
+    @Test
     void amongSaysThatAValueMayLieBeyondKeep() {
         String field = "TOPK|shop|orders|recent";
         String listed = redis.hget(Keys.CATALOG, field);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.podium.cli.options.AggregationNames;
 import dev.podium.cli.options.FileOptions;
 import dev.podium.cli.options.ServerFinder;
+import dev.podium.cli.options.WhereOption;
 import dev.podium.cli.output.AccountLines;
 import dev.podium.cli.output.ProblemLines;
 import dev.podium.cli.output.RankingTable;
@@ -14,7 +15,6 @@ import dev.podium.cli.verify.RowFocus;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.declaration.Explanation;
-import dev.podium.core.declaration.Fields;
 import dev.podium.core.declaration.Kind;
 import dev.podium.job.options.CommandFailure;
 import dev.podium.reader.Answer;
@@ -31,7 +31,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +57,8 @@ public final class ExplainCommand implements Subcommand {
     @Option(names = "--entity", paramLabel = "ENTITY", description = "Whose row; a global one needs none.")
     private @Nullable String entity;
 
-    @Option(
-            names = "--where",
-            paramLabel = "FIELD=VALUE",
-            description = "The value of a split, or of a rollup's dimension.")
-    private Map<String, String> splits = new LinkedHashMap<>();
+    @Mixin
+    private WhereOption where;
 
     @Option(names = "--period", paramLabel = "PERIOD", description = "As for podium top.")
     private @Nullable String period;
@@ -132,8 +128,7 @@ public final class ExplainCommand implements Subcommand {
     }
 
     private Map<String, String> names(Aggregation aggregation) {
-        Map<String, String> names = new HashMap<>();
-        splits.forEach((field, given) -> names.put(Fields.plain(field), given));
+        Map<String, String> names = new HashMap<>(where.values());
         if (entity != null && !aggregation.global()) {
             names.put(aggregation.entity(), entity);
         }
@@ -149,7 +144,7 @@ public final class ExplainCommand implements Subcommand {
 
     private Stored read(Podium podium, Declared declared) {
         if (value != null) {
-            Page page = RankingTable.select(podium, declared, entity, splits, period)
+            Page page = RankingTable.select(podium, declared, entity, where.values(), period)
                     .among(List.of(value));
             Period read = page.period();
             // The present period may end while the events are read.
@@ -164,7 +159,7 @@ public final class ExplainCommand implements Subcommand {
         Instant start = RollupCommand.bound("--from", requireNonNull(from), zone);
         Instant end = RollupCommand.bound("--to", requireNonNull(to), zone);
         RollupResult result =
-                RollupCommand.narrow(podium, declared, entity, splits).between(start, end);
+                RollupCommand.narrow(podium, declared, entity, where.values()).between(start, end);
         return new Stored(result.total().sum(), result, start.toEpochMilli(), end.toEpochMilli());
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.podium.cli.options.AggregationNames;
 import dev.podium.cli.options.ServerFinder;
+import dev.podium.cli.options.WhereOption;
 import dev.podium.cli.output.ProblemLines;
 import dev.podium.cli.terminal.Csv;
 import dev.podium.cli.terminal.Terminal;
@@ -23,7 +24,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -58,8 +58,8 @@ public final class RollupCommand implements Subcommand {
     @Option(names = "--entity", paramLabel = "ENTITY", description = "Whose totals; a global rollup needs none.")
     private @Nullable String entity;
 
-    @Option(names = "--where", paramLabel = "FIELD=VALUE", description = "Only the events with this value.")
-    private Map<String, String> filters = new LinkedHashMap<>();
+    @Mixin
+    private WhereOption where;
 
     @Option(names = "--group-by", paramLabel = "FIELD", split = ",", description = "A row for each value of a field.")
     private List<String> groupBy = new ArrayList<>();
@@ -117,7 +117,7 @@ public final class RollupCommand implements Subcommand {
     }
 
     private Rollup select(Podium podium, Declared declared) {
-        Rollup rollup = narrow(podium, declared, entity, filters).groupBy(groupBy);
+        Rollup rollup = narrow(podium, declared, entity, where.values()).groupBy(groupBy);
         rollup = interval == null ? rollup : rollup.interval(interval);
         return limit == null ? rollup : rollup.limit(limit);
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.podium.cli.options.AggregationNames;
 import dev.podium.cli.options.ServerFinder;
+import dev.podium.cli.options.WhereOption;
 import dev.podium.cli.output.ProblemLines;
 import dev.podium.cli.output.RankingTable;
 import dev.podium.cli.terminal.Terminal;
@@ -21,7 +22,6 @@ import dev.podium.reader.Period;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Ranking;
 import dev.podium.server.Responses;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +51,8 @@ public final class TopCommand implements Subcommand {
     @Option(names = "--entity", paramLabel = "ENTITY", description = "Whose ranking; a global one needs none.")
     private @Nullable String entity;
 
-    @Option(names = "--where", paramLabel = "FIELD=VALUE", description = "The value of a field that splits it.")
-    private Map<String, String> splits = new LinkedHashMap<>();
+    @Mixin
+    private WhereOption where;
 
     @Option(
             names = "--period",
@@ -71,7 +71,7 @@ public final class TopCommand implements Subcommand {
             paramLabel = "VALUE",
             split = ",",
             description = "Only these values' rows. Put one that has a comma in double quotes.")
-    private @Nullable List<String> among;
+    private @Nullable List<String> listed;
 
     @Option(
             names = "--versus",
@@ -90,9 +90,13 @@ public final class TopCommand implements Subcommand {
 
     @Override
     public int execute(Terminal terminal, Map<String, String> environment) {
-        if (among != null && (limit != null || from != null)) {
+        if (listed != null && (limit != null || from != null)) {
             throw CommandFailure.wrongUsage("--among prints all its rows, so it takes no --limit and no --from.");
         }
+        Map<String, String> splits = where.values();
+        List<String> among = listed == null
+                ? null
+                : listed.stream().map(TopCommand::unquoted).toList();
         try (Podium podium = ServerFinder.reachRedis(redis)) {
             Declared declared = AggregationNames.find(podium, Kind.TOPK, name);
             Ranking ranking = RankingTable.select(podium, declared, entity, splits, period);
@@ -124,6 +128,11 @@ public final class TopCommand implements Subcommand {
             }
         }
         return DONE;
+    }
+
+    /** Picocli does not split inside quotes, but leaves them on. Around a value without a comma they are part of it. */
+    private static String unquoted(String value) {
+        return value.replaceFirst("(?s)^\"(.*,.*)\"$", "$1");
     }
 
     /** A stray space or capital would otherwise look like a value without events. */
