@@ -95,6 +95,10 @@ final class Listener {
             long start = System.nanoTime();
             try {
                 guard.admit(request, route.access());
+                if (route.method().equals(HandlerType.POST)
+                        && !request.queryParamMap().isEmpty()) {
+                    throw RefusedRequest.bad("a POST takes no query string; put its parameters in the body");
+                }
                 route.handler().handle(request);
             } catch (RuntimeException failure) {
                 Failure.answer(failure, request);

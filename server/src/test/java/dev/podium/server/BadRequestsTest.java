@@ -27,7 +27,9 @@ class BadRequestsTest extends OnRedis {
         topks/items          | {                                      | not valid JSON at line 1
         topks/items          | {} {}                                  | more text follows
         topks/items          | null                                   | must be a JSON object
-        topks/items/position | {'entity': 'a'}                        | value is missing
+                topks/items?limit=1  | {}                                     | no query string
+        topks/items          | {'dimensionValues': {'source': 'a', '_source': 'b'}} | source is named more than once
+topks/items/position | {'entity': 'a'}                        | value is missing
         rollups/items        | {'from': '2026-01-01T00:00Z', 'to': '2026-01-01T01:00Z'} | shop.purchases.usage
         rollups/usage        | {'entity': 'a', 'from': '2026-01-01T00:05Z', 'to': '2026-01-01T01:00Z'} | nearest
         rollups/usage        | {'from': 'January'}                    | as in 2026-01-01T00:00:00Z
@@ -56,6 +58,19 @@ class BadRequestsTest extends OnRedis {
         client.post("/graph/v3/query", "{'fetch': [{'type': 'SCAN'}]}").fails(400, "fetch[0].type", "TOPK");
         client.post("/graph/v3/query", "{'fetch': [{'type': 'TOPK', 'entity': {'value': [{}]}}]}")
                 .fails(400, "fetch[0].entity.value[0]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        'aggregators': [{'type': 'SUM', 'valueField': 'metric', 'field': 'target'}]  | aggregators[0].field
+        'aggregators': [{'type': 'COUNT', 'field': 'target', 'keyFields': ['entity']}] | aggregators[0].keyFields
+        'entity': {'type': 'VALUE', 'ref': 'a'}                                       | entity.ref
+        'entity': {'type': 'REF', 'ref': 'a', 'field': 'target', 'value': ['b']}      | entity.value
+        """)
+    void aKeyOfAnotherTypeIsNotPassedOver(String part, String place) {
+        String step = "'type': 'TOPK', 'name': 'b', 'database': 'shop', 'table': 'purchases', 'topk': 'items'";
+        client.post("/graph/v3/query", "{'fetch': [{" + step + ", " + part + "}]}")
+                .fails(400, place + " does not go with");
     }
 
     @Test

@@ -2,12 +2,14 @@ package dev.podium.server.read;
 
 import static dev.podium.server.wire.RefusedRequest.oneOf;
 import static dev.podium.server.wire.RefusedRequest.required;
+import static dev.podium.server.wire.RefusedRequest.unused;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.Limits;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Ranking;
 import dev.podium.reader.Step;
+import dev.podium.server.wire.RefusedRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +58,9 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             Ranking ranking = reader.ranking(
                     required(database, at + "database"), required(table, at + "table"), required(topk, at + "topk"));
             ranking = period == null ? ranking : ranking.period(period);
-            if (dimensionValues != null) {
-                for (Map.Entry<String, @Nullable String> split : dimensionValues.entrySet()) {
-                    ranking = ranking.where(split.getKey(), requireNonNullElse(split.getValue(), ""));
-                }
+            for (Map.Entry<String, @Nullable String> split :
+                    RefusedRequest.onePerField(dimensionValues).entrySet()) {
+                ranking = ranking.where(split.getKey(), requireNonNullElse(split.getValue(), ""));
             }
             Step step = Step.of(
                     required(name, at + "name"), ranking, requireNonNullElse(limit, ReadHandlers.DEFAULT_LIMIT));
@@ -80,8 +81,15 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             @Nullable String field) {
         Step apply(Step step, String at) {
             return switch (oneOf(EntityType.class, type, at + "type")) {
-                case VALUE -> value == null ? step : step.entities(value);
-                case REF -> step.entitiesFrom(required(ref, at + "ref"), required(field, at + "field"));
+                case VALUE -> {
+                    unused(ref, at + "ref", EntityType.VALUE);
+                    unused(field, at + "field", EntityType.VALUE);
+                    yield value == null ? step : step.entities(value);
+                }
+                case REF -> {
+                    unused(value, at + "value", EntityType.REF);
+                    yield step.entitiesFrom(required(ref, at + "ref"), required(field, at + "field"));
+                }
             };
         }
     }
@@ -98,13 +106,19 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             Step.Order first = order == null ? Step.Order.DESC : oneOf(Step.Order.class, order, at + "order");
             int kept = requireNonNullElse(limit, Limits.READ_ROWS);
             return switch (oneOf(AggregatorType.class, type, at + "type")) {
-                case SUM ->
-                    step.sum(
+                case SUM -> {
+                    unused(field, at + "field", AggregatorType.SUM);
+                    yield step.sum(
                             required(valueField, at + "valueField"),
                             requireNonNullElse(keyFields, List.of()),
                             first,
                             kept);
-                case COUNT -> step.count(required(field, at + "field"), first, kept);
+                }
+                case COUNT -> {
+                    unused(valueField, at + "valueField", AggregatorType.COUNT);
+                    unused(keyFields, at + "keyFields", AggregatorType.COUNT);
+                    yield step.count(required(field, at + "field"), first, kept);
+                }
             };
         }
     }

@@ -3,7 +3,6 @@ package dev.podium.server.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.podium.core.declaration.Fields;
 import dev.podium.reader.Comparison;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Page;
@@ -29,12 +28,11 @@ record RequestedRanking(
         for (String field : missing) {
             ranking = ranking.where(field, "");
         }
-        if (values != null) {
-            for (Map.Entry<String, @Nullable String> given : values.entrySet()) {
-                ranking = ranking.where(given.getKey(), requireNonNullElse(given.getValue(), ""));
-                if (given.getValue() != null) {
-                    missing.remove(Fields.plain(given.getKey()));
-                }
+        for (Map.Entry<String, @Nullable String> given :
+                RefusedRequest.onePerField(values).entrySet()) {
+            ranking = ranking.where(given.getKey(), requireNonNullElse(given.getValue(), ""));
+            if (given.getValue() != null) {
+                missing.remove(given.getKey());
             }
         }
         if (entity == null && declared.entity() != null) {

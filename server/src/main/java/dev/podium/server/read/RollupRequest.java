@@ -23,10 +23,9 @@ record RollupRequest(
 
     RollupResult run(Rollup whole) {
         Rollup rollup = entity == null ? whole : whole.of(entity);
-        if (dimensionValues != null) {
-            for (Map.Entry<String, @Nullable String> filter : dimensionValues.entrySet()) {
-                rollup = rollup.where(filter.getKey(), requireNonNullElse(filter.getValue(), ""));
-            }
+        for (Map.Entry<String, @Nullable String> filter :
+                RefusedRequest.onePerField(dimensionValues).entrySet()) {
+            rollup = rollup.where(filter.getKey(), requireNonNullElse(filter.getValue(), ""));
         }
         if (groupBy != null) {
             rollup = rollup.groupBy(groupBy);
