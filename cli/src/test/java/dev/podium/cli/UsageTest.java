@@ -48,6 +48,16 @@ class UsageTest {
     }
 
     @Test
+    void aVariableDoesNotSendACommandPastTheServersOfAGivenFile() throws IOException {
+        Path file = Files.writeString(dir.resolve("kafka.properties"), "bootstrap.servers=127.0.0.1:" + Ports.free());
+        Map<String, String> environment = Map.of("PODIUM_KAFKA", "127.0.0.1:" + Ports.free());
+
+        assertThat(podium(environment, "hide", "-c", SHOP, "--kafka-config", file, "item=fig")
+                        .refusal(2))
+                .contains("PODIUM_KAFKA name different servers");
+    }
+
+    @Test
     void everyCommandHasHelpWithExamples() {
         Main.commandLine(Map.of())
                 .getSubcommands()

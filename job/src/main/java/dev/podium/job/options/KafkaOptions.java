@@ -13,11 +13,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** Which Kafka to use, and how to reach it. */
 public final class KafkaOptions {
     public static final String SERVERS = "bootstrap.servers";
+
+    @Spec
+    private CommandSpec spec;
 
     @Option(
             names = "--kafka",
@@ -99,8 +104,19 @@ public final class KafkaOptions {
                 throw CommandFailure.wrongUsage(
                         "--kafka (or PODIUM_KAFKA) must be HOST:PORT, or several joined by commas.");
             }
-            client.setProperty(SERVERS, servers);
+            Object filed = client.setProperty(SERVERS, servers);
+            if (filed != null
+                    && !filed.toString().strip().equals(servers)
+                    && isTyped("--kafka-config")
+                    && !isTyped("--kafka")) {
+                throw CommandFailure.wrongUsage(
+                        "--kafka-config and PODIUM_KAFKA name different servers. Unset the variable, or choose with --kafka.");
+            }
         }
         return client;
+    }
+
+    private boolean isTyped(String option) {
+        return !spec.findOption(option).originalStringValues().isEmpty();
     }
 }
