@@ -51,6 +51,9 @@ class ExplainFilesTest {
                             .endedWith(0)
                             .out())
                     .contains("Counted: 5 events", "Total: 4. Redis has 4.");
+            assertThat(Outcome.podium(environment, "explain", "rating", "--value=ann", "--table=game.players", events)
+                            .refusal(1))
+                    .contains("game.games counts in it too");
         }
     }
 }

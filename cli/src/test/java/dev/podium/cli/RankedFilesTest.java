@@ -239,11 +239,13 @@ class RankedFilesTest {
     void amongTakesAValueWithACommaInQuotes() {
         redis.zadd(ANN, 9, "salt, coarse");
         redis.zadd(ANN, 8, "\"fig\"");
+        redis.zadd(ANN, 7, "27\" screen");
 
-        Outcome read = podium("top", "recent", "--entity=ann", "--json", "--among", "\"salt, coarse\",apple,\"fig\"");
+        Outcome read = podium(
+                "top", "recent", "--entity=ann", "--json", "--among", "\"salt, coarse\",27\" screen,apple,\"fig\"");
 
         assertThat(Json.read(read.endedWith(0).out(), ObjectNode.class).findValuesAsText("value"))
-                .containsExactly("salt, coarse", "\"fig\"", "apple");
+                .containsExactly("salt, coarse", "\"fig\"", "27\" screen", "apple");
     }
 
     @Test

@@ -26,6 +26,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,8 @@ import picocli.CommandLine.Parameters;
             "  podium top top_purchased_1y --entity u1 --where category=fruit --json"
         })
 public final class TopCommand implements Subcommand {
+    private static final Pattern LISTED = Pattern.compile("\"([^\",]*,[^\"]*)\"(?=,|$)|[^,]+");
+
     @Parameters(paramLabel = "NAME", description = "The ranking: " + AggregationNames.FORMS)
     private String name;
 
@@ -68,9 +72,8 @@ public final class TopCommand implements Subcommand {
 
     @Option(
             names = "--among",
-            paramLabel = "VALUE",
-            split = ",",
-            description = "Only these values' rows. Put one that has a comma in double quotes.")
+            paramLabel = "VALUES",
+            description = "Only the rows of these values, as in a,b. Put one that has a comma in double quotes.")
     private @Nullable List<String> listed;
 
     @Option(
@@ -96,7 +99,7 @@ public final class TopCommand implements Subcommand {
         Map<String, String> splits = where.values();
         List<String> among = listed == null
                 ? null
-                : listed.stream().map(TopCommand::unquoted).toList();
+                : listed.stream().flatMap(TopCommand::values).toList();
         try (Podium podium = ServerFinder.reachRedis(redis)) {
             Declared declared = AggregationNames.find(podium, Kind.TOPK, name);
             Ranking ranking = RankingTable.select(podium, declared, entity, splits, period);
@@ -130,9 +133,9 @@ public final class TopCommand implements Subcommand {
         return DONE;
     }
 
-    /** Picocli does not split inside quotes, but leaves them on. Around a value without a comma they are part of it. */
-    private static String unquoted(String value) {
-        return value.replaceFirst("(?s)^\"(.*,.*)\"$", "$1");
+    /** Quotes are part of a value, as in {@code 27" monitor}, unless they enclose one with a comma. */
+    private static Stream<String> values(String list) {
+        return LISTED.matcher(list).results().map(value -> requireNonNullElse(value.group(1), value.group()));
     }
 
     /** A stray space or capital would otherwise look like a value without events. */

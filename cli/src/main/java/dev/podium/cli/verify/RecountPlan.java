@@ -65,7 +65,7 @@ public final class RecountPlan {
                 obstacles.put(entry.id(), "a backfill has yet to complete it. Try podium status --wait first");
             }
         });
-        for (Aggregation aggregation : aggregations()) {
+        for (Aggregation aggregation : focus == null ? aggregations() : List.of(focus.aggregation)) {
             declarations.sources(aggregation.id()).stream()
                     .filter(feed -> !tables.contains(feed.table()))
                     .forEach(feed -> obstacles.put(
