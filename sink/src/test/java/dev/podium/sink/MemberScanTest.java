@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 class MemberScanTest extends OnBothDeployments {
@@ -45,7 +46,9 @@ class MemberScanTest extends OnBothDeployments {
     void missesNothingWhenItsConnectionIsCutHalfWay() throws Exception {
         RowWriter writer = writer(lease(TOP));
         for (int user = 0; user < 3000; user++) {
-            add(writer, key(TOP, "user" + user), "apple");
+            for (int item = 0; item < 25; item++) {
+                add(writer, key(TOP, "user" + user), "item" + item);
+            }
         }
         writer.flush();
         MemberScan scan = open(new MemberScan(target(), List.of(TOP), key -> true, failures::add));
@@ -53,6 +56,28 @@ class MemberScanTest extends OnBothDeployments {
 
         redis.onEach(on -> on.clientKill(KillArgs.Builder.typeNormal()));
 
+        assertThat(drain(scan)).isEqualTo(expected);
+    }
+
+    @Test
+    void readsThousandsOfSmallSetsAheadOfItsCaller() throws Exception {
+        RowWriter writer = writer(lease(TOP));
+        for (int user = 0; user < 5000; user++) {
+            add(writer, key(TOP, "user" + user), "apple");
+        }
+        writer.flush();
+        Set<String> reached = ConcurrentHashMap.newKeySet();
+
+        MemberScan scan = open(new MemberScan(
+                target(),
+                List.of(TOP),
+                key -> {
+                    reached.add(key);
+                    return true;
+                },
+                failures::add));
+
+        await().until(() -> reached.size() == 5000);
         assertThat(drain(scan)).isEqualTo(expected);
     }
 

@@ -18,9 +18,10 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,12 @@ public final class MemberScan implements AutoCloseable {
     private static final ScanArgs SLICE = ScanArgs.Builder.limit(200);
     private static final int KEYS_AT_ONCE = 100;
 
-    private final BlockingQueue<Found> found = new ArrayBlockingQueue<>(KEYS_AT_ONCE * 2);
+    /** For keys and members together. A caller that finds nothing comes back a tenth of a second later, so it holds that much work. */
+    private static final int ROOM = 40_000;
+
+    private final Queue<Found> found = new ConcurrentLinkedQueue<>();
+    private final Semaphore room = new Semaphore(ROOM);
+
     private final Worker worker;
     private volatile boolean ended;
 
@@ -41,6 +47,10 @@ public final class MemberScan implements AutoCloseable {
     public record Found(String key, String suffix, boolean counts, List<String> members) {
         public boolean inHash() {
             return !suffix.isEmpty();
+        }
+
+        private int weight() {
+            return Math.min(ROOM, members.size() + 1);
         }
     }
 
@@ -71,7 +81,11 @@ public final class MemberScan implements AutoCloseable {
 
     /** Null if there is nothing at the moment. */
     public @Nullable Found poll() {
-        return found.poll();
+        Found next = found.poll();
+        if (next != null) {
+            room.release(next.weight());
+        }
+        return next;
     }
 
     /** Whether every member has been handed out. */
@@ -110,11 +124,13 @@ public final class MemberScan implements AutoCloseable {
             }
             String set = Keys.setOf(reply.getKey());
             boolean counts = set.startsWith(Keys.BEYOND);
-            found.put(new Found(
+            Found next = new Found(
                     counts ? set.substring(Keys.BEYOND.length()) : set,
                     reply.getKey().substring(set.length()),
                     counts,
-                    members(cursor)));
+                    members(cursor));
+            room.acquire(next.weight());
+            found.add(next);
             if (!cursor.isFinished()) {
                 unread.add(new Reading(reply.getKey(), ScanCursor.of(cursor.getCursor())));
             }
