@@ -7,7 +7,9 @@ import org.HdrHistogram.Histogram;
 
 /** Times calls that wait for their answer, one at a time. */
 final class CallTimes {
-    private static final Duration WARM_UP = Duration.ofSeconds(8);
+    /** The JIT compiler needs some 50,000 calls of each. */
+    private static final Duration WARM_UP = Duration.ofSeconds(30);
+
     private static final Duration MEASURED = Duration.ofSeconds(6);
     private static final Duration TURN = Duration.ofMillis(20);
 
