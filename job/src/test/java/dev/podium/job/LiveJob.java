@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.podium.core.Causes;
 import dev.podium.core.declaration.Declarations;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
@@ -20,6 +19,7 @@ import dev.podium.job.source.Message;
 import dev.podium.job.source.MovesOutput;
 import dev.podium.job.source.TopicPast;
 import dev.podium.kafka.Topics;
+import dev.podium.kafka.client.KafkaWait;
 import dev.podium.sink.link.RedisTarget;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
@@ -55,6 +55,7 @@ import org.apache.flink.runtime.testutils.MiniClusterResourceConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.function.ThrowingRunnable;
+import org.apache.kafka.common.KafkaException;
 import org.awaitility.core.ConditionFactory;
 
 /** The whole job on a MiniCluster, between the real broker and the real Redis. It checkpoints only when told to. */
@@ -133,8 +134,7 @@ final class LiveJob implements AutoCloseable {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(resuming).setParallelism(parallelism);
         Input kafka = eventually()
                 .pollInSameThread()
-                .ignoreExceptionsMatching(
-                        failure -> Causes.root(failure) instanceof org.apache.kafka.common.errors.TimeoutException)
+                .ignoreExceptionsMatching(failure -> failure instanceof KafkaException met && KafkaWait.isOutage(met))
                 .until(
                         () -> KafkaInput.prepare(
                                 client,
