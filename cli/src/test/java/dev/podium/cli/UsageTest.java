@@ -73,7 +73,7 @@ class UsageTest {
             check                                  | --config
             top                                    | NAME
             top k --where category                 | FIELD=VALUE
-                        top k --where a=1 --where a=2          | more than once
+            top k --where a=1 --where a=2          | more than once
             top k --redis localhost                 | redis://
             run -c SHOP --now yesterday CSV        | 2026-01-31T09:00:00Z
             run -c SHOP --parallelism 0 CSV        | at least 1

@@ -188,7 +188,6 @@ public final class Dialer implements AutoCloseable {
             try {
                 return client.connect(uri);
             } catch (RedisConnectionException failure) {
-
                 if (attempt == ATTEMPTS
                         || !CAUSE_LOST.equals(Causes.root(failure).getMessage())) {
                     throw failure;

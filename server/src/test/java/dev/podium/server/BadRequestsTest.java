@@ -27,9 +27,9 @@ class BadRequestsTest extends OnRedis {
         topks/items          | {                                      | not valid JSON at line 1
         topks/items          | {} {}                                  | more text follows
         topks/items          | null                                   | must be a JSON object
-                topks/items?limit=1  | {}                                     | no query string
+        topks/items?limit=1  | {}                                     | no query string
         topks/items          | {'dimensionValues': {'source': 'a', '_source': 'b'}} | source is named more than once
-topks/items/position | {'entity': 'a'}                        | value is missing
+        topks/items/position | {'entity': 'a'}                        | value is missing
         rollups/items        | {'from': '2026-01-01T00:00Z', 'to': '2026-01-01T01:00Z'} | shop.purchases.usage
         rollups/usage        | {'entity': 'a', 'from': '2026-01-01T00:05Z', 'to': '2026-01-01T01:00Z'} | nearest
         rollups/usage        | {'from': 'January'}                    | as in 2026-01-01T00:00:00Z

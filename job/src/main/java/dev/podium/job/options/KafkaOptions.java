@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -106,7 +107,7 @@ public final class KafkaOptions {
             }
             Object filed = client.setProperty(SERVERS, servers);
             if (filed != null
-                    && !filed.toString().strip().equals(servers)
+                    && !parts(filed.toString()).equals(parts(servers))
                     && isTyped("--kafka-config")
                     && !isTyped("--kafka")) {
                 throw CommandFailure.wrongUsage(
@@ -114,6 +115,10 @@ public final class KafkaOptions {
             }
         }
         return client;
+    }
+
+    private static List<String> parts(String servers) {
+        return Stream.of(servers.split(",")).map(String::strip).sorted().toList();
     }
 
     private boolean isTyped(String option) {
