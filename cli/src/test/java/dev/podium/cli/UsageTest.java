@@ -74,7 +74,7 @@ class UsageTest {
             top                                    | NAME
             top k --where category                 | FIELD=VALUE
             top k --where a=1 --where a=2          | more than once
-            top k --redis localhost                 | redis://
+            top k --redis localhost                | redis://
             run -c SHOP --now yesterday CSV        | 2026-01-31T09:00:00Z
             run -c SHOP --parallelism 0 CSV        | at least 1
             run -c SHOP --encoding klingon CSV     | windows-1252

@@ -86,12 +86,13 @@ public final class ExplainCommand implements Subcommand {
 
     @Override
     public int execute(Terminal terminal, Map<String, String> environment) throws Exception {
+        boolean ranged = from != null || to != null;
+        if (ranged ? from == null || to == null || value != null || period != null : value == null) {
+            throw CommandFailure.wrongUsage("Give --value for a ranking's row, or --from and --to for a rollup.");
+        }
+        Map<String, String> narrowing = where.values();
         Declarations declarations = reading.config.read();
         try (Podium podium = ServerFinder.reachRedis(reading.redis)) {
-            boolean ranged = from != null || to != null;
-            if (ranged ? from == null || to == null || value != null || period != null : value == null) {
-                throw CommandFailure.wrongUsage("Give --value for a ranking's row, or --from and --to for a rollup.");
-            }
             Declared declared = AggregationNames.find(podium, ranged ? Kind.ROLLUP : Kind.TOPK, name);
             Aggregation aggregation = declarations.aggregations().stream()
                     .filter(one -> one.id().equals(AggregationNames.id(declared)))
@@ -101,14 +102,14 @@ public final class ExplainCommand implements Subcommand {
             if (!Explanation.of(declarations, aggregation.id()).equals(declared.description())) {
                 terminal.note("The " + aggregation.id() + " is declared otherwise in the job that wrote it.");
             }
-            Stored first = read(podium, declared);
-            RowFocus focus = new RowFocus(aggregation, names(aggregation), first.from, first.to);
+            Stored first = read(podium, declared, narrowing);
+            RowFocus focus = new RowFocus(aggregation, names(aggregation, narrowing), first.from, first.to);
             reading.recount(inputs, null, focus, (scope, events, meanwhile, source) -> {
                 String obstacle = scope.obstacle(aggregation);
                 if (obstacle != null) {
                     throw CommandFailure.failed("The " + aggregation.id() + " cannot be explained: " + obstacle + ".");
                 }
-                Stored stored = read(podium, declared);
+                Stored stored = read(podium, declared, narrowing);
                 RunStatus status = declared.status();
                 RowAccount account = RowAccount.of(
                         scope,
@@ -127,8 +128,8 @@ public final class ExplainCommand implements Subcommand {
         return DONE;
     }
 
-    private Map<String, String> names(Aggregation aggregation) {
-        Map<String, String> names = new HashMap<>(where.values());
+    private Map<String, String> names(Aggregation aggregation, Map<String, String> narrowing) {
+        Map<String, String> names = new HashMap<>(narrowing);
         if (entity != null && !aggregation.global()) {
             names.put(aggregation.entity(), entity);
         }
@@ -142,9 +143,9 @@ public final class ExplainCommand implements Subcommand {
         return names;
     }
 
-    private Stored read(Podium podium, Declared declared) {
+    private Stored read(Podium podium, Declared declared, Map<String, String> narrowing) {
         if (value != null) {
-            Page page = RankingTable.select(podium, declared, entity, where.values(), period)
+            Page page = RankingTable.select(podium, declared, entity, narrowing, period)
                     .among(List.of(value));
             Period read = page.period();
             // The present period may end while the events are read.
@@ -159,7 +160,7 @@ public final class ExplainCommand implements Subcommand {
         Instant start = RollupCommand.bound("--from", requireNonNull(from), zone);
         Instant end = RollupCommand.bound("--to", requireNonNull(to), zone);
         RollupResult result =
-                RollupCommand.narrow(podium, declared, entity, where.values()).between(start, end);
+                RollupCommand.narrow(podium, declared, entity, narrowing).between(start, end);
         return new Stored(result.total().sum(), result, start.toEpochMilli(), end.toEpochMilli());
     }
 }

@@ -90,11 +90,12 @@ public final class RollupCommand implements Subcommand {
         if (json && csv) {
             throw CommandFailure.wrongUsage("Give --json or --csv, not both.");
         }
+        Map<String, String> filters = where.values();
         try (Podium podium = ServerFinder.reachRedis(redis)) {
             Declared declared = AggregationNames.find(podium, Kind.ROLLUP, name);
             ZoneId zone = requireNonNull(declared.buckets()).zone();
             RollupResult result =
-                    select(podium, declared).between(bound("--from", from, zone), bound("--to", to, zone));
+                    select(podium, declared, filters).between(bound("--from", from, zone), bound("--to", to, zone));
             ProblemLines.note(terminal, result);
             if (json) {
                 terminal.say(Responses.rollup(result));
@@ -116,8 +117,8 @@ public final class RollupCommand implements Subcommand {
         return entity == null ? rollup : rollup.of(entity);
     }
 
-    private Rollup select(Podium podium, Declared declared) {
-        Rollup rollup = narrow(podium, declared, entity, where.values()).groupBy(groupBy);
+    private Rollup select(Podium podium, Declared declared, Map<String, String> filters) {
+        Rollup rollup = narrow(podium, declared, entity, filters).groupBy(groupBy);
         rollup = interval == null ? rollup : rollup.interval(interval);
         return limit == null ? rollup : rollup.limit(limit);
     }

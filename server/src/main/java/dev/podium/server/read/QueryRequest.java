@@ -9,7 +9,6 @@ import dev.podium.core.Limits;
 import dev.podium.reader.Podium;
 import dev.podium.reader.Ranking;
 import dev.podium.reader.Step;
-import dev.podium.server.wire.RefusedRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,10 +57,7 @@ record QueryRequest(@Nullable List<Fetch> fetch) {
             Ranking ranking = reader.ranking(
                     required(database, at + "database"), required(table, at + "table"), required(topk, at + "topk"));
             ranking = period == null ? ranking : ranking.period(period);
-            for (Map.Entry<String, @Nullable String> split :
-                    RefusedRequest.onePerField(dimensionValues).entrySet()) {
-                ranking = ranking.where(split.getKey(), requireNonNullElse(split.getValue(), ""));
-            }
+            ranking = DimensionValues.narrow(ranking, dimensionValues, Ranking::where);
             Step step = Step.of(
                     required(name, at + "name"), ranking, requireNonNullElse(limit, ReadHandlers.DEFAULT_LIMIT));
             if (entity != null) {

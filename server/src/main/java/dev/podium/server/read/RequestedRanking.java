@@ -3,6 +3,7 @@ package dev.podium.server.read;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.podium.core.declaration.Fields;
 import dev.podium.reader.Comparison;
 import dev.podium.reader.Declared;
 import dev.podium.reader.Page;
@@ -28,12 +29,13 @@ record RequestedRanking(
         for (String field : missing) {
             ranking = ranking.where(field, "");
         }
-        for (Map.Entry<String, @Nullable String> given :
-                RefusedRequest.onePerField(values).entrySet()) {
-            ranking = ranking.where(given.getKey(), requireNonNullElse(given.getValue(), ""));
-            if (given.getValue() != null) {
-                missing.remove(given.getKey());
-            }
+        ranking = DimensionValues.narrow(ranking, values, Ranking::where);
+        if (values != null) {
+            values.forEach((field, value) -> {
+                if (value != null) {
+                    missing.remove(Fields.plain(field));
+                }
+            });
         }
         if (entity == null && declared.entity() != null) {
             missing.add(0, "entity");

@@ -1,7 +1,5 @@
 package dev.podium.server.read;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podium.reader.Interval;
 import dev.podium.reader.Rollup;
 import dev.podium.reader.RollupResult;
@@ -22,11 +20,8 @@ record RollupRequest(
         @Nullable Integer limit) {
 
     RollupResult run(Rollup whole) {
-        Rollup rollup = entity == null ? whole : whole.of(entity);
-        for (Map.Entry<String, @Nullable String> filter :
-                RefusedRequest.onePerField(dimensionValues).entrySet()) {
-            rollup = rollup.where(filter.getKey(), requireNonNullElse(filter.getValue(), ""));
-        }
+        Rollup rollup =
+                DimensionValues.narrow(entity == null ? whole : whole.of(entity), dimensionValues, Rollup::where);
         if (groupBy != null) {
             rollup = rollup.groupBy(groupBy);
         }

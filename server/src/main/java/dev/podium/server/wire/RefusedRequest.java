@@ -1,10 +1,7 @@
 package dev.podium.server.wire;
 
 import dev.podium.core.Text;
-import dev.podium.core.declaration.Fields;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,20 +31,6 @@ public final class RefusedRequest extends RuntimeException {
         if (value != null) {
             throw bad(place + " does not go with the type " + type);
         }
-    }
-
-    /** Refuses values that name one field by both of its spellings. */
-    public static Map<String, @Nullable String> onePerField(@Nullable Map<String, @Nullable String> values) {
-        Map<String, @Nullable String> plain = new LinkedHashMap<>();
-        if (values != null) {
-            values.forEach((field, value) -> {
-                if (plain.containsKey(Fields.plain(field))) {
-                    throw bad("the field " + Fields.plain(field) + " is named more than once");
-                }
-                plain.put(Fields.plain(field), value);
-            });
-        }
-        return plain;
     }
 
     /** The constant with this name, in any case. */
