@@ -19,6 +19,7 @@ public final class Pulse {
     private long dueAt;
     private long lastAt;
     private boolean idle;
+    private boolean waiting;
 
     public interface Slice {
         /** Returns whether more is ready to be done. */
@@ -42,6 +43,11 @@ public final class Pulse {
         }
     }
 
+    /** For a slice whose work has to wait for something other than input. The next one then follows after a turn. */
+    public void retrySoon() {
+        waiting = true;
+    }
+
     /** Whether no input has come since the last slice. */
     public boolean isIdle() {
         return idle;
@@ -52,9 +58,10 @@ public final class Pulse {
         dueAt = stage.wallTime() + millis;
         stage.after(millis, () -> {
             if (timer == timers) {
+                waiting = false;
                 boolean more = slice.run();
                 lastAt = stage.wallTime();
-                schedule(!more ? QUIET_MILLIS : idle ? 0 : TURN_MILLIS);
+                schedule(more && idle ? 0 : more || waiting ? TURN_MILLIS : QUIET_MILLIS);
                 idle = true;
             }
         });

@@ -94,7 +94,7 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
             boolean waits = moving && !backlog && isAheadOfNext();
             boolean more = work(!waits);
             if (waits) {
-                after(Pulse.TURN_MILLIS, pulse::noteInput);
+                pulse.retrySoon();
             }
             if (!backlog) {
                 state.writeBackSome(wallTime(), BACKLOG_SLICE);
@@ -163,7 +163,6 @@ public final class LookupOperator extends Stage<RowInput, RowInput> implements H
         int slice = backlog ? BACKLOG_SLICE : LIVE_SLICE;
         boolean cleans = cleaning.step(slice);
         if (moves) {
-
             moving = !sums.finishMoves(slice);
         }
         // Moves come first on the agenda, so expiry waits for them.
