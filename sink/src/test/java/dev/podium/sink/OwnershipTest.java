@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.podium.core.Json;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.sink.admin.RedisAdmin;
@@ -71,6 +72,20 @@ class OwnershipTest extends OnBothDeployments {
         assertThat(late).isNotDone();
         assertThat(redis.keys()).noneMatch(key -> key.contains("run1") || key.equals(KEY));
         assertThat(catalog()).containsExactly(moved);
+    }
+
+    @Test
+    void aReplacementThatWasCutShortAndIsRepeatedLeavesNothingOfTheOldRun() throws Exception {
+        lease(TOP).close();
+        replace(NEXT);
+        redis.put(Keys.clock("run1"), "0");
+        redis.at(
+                Keys.CATALOG,
+                on -> on.hset(Keys.CATALOG, Keys.field(TOP.id()), Json.write(TOP.ownedBy("(being replaced)"))));
+
+        replace(ranking("run3", "top"));
+
+        assertThat(redis.keys()).noneMatch(key -> key.contains("run1"));
     }
 
     @Test

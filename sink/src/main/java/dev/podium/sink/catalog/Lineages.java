@@ -1,5 +1,7 @@
 package dev.podium.sink.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.podium.core.Json;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
@@ -116,5 +118,12 @@ final class Lineages {
         return Stream.ofNullable(known.get(Keys.field(entry.id())))
                 .flatMap(own -> own.heads().stream())
                 .filter(head -> !entry.heads().contains(head));
+    }
+
+    /** The run of an entry that this one has replaced. After a replacement that was cut short, only the lineage tells which it may be. */
+    Stream<String> formerOwners(CatalogEntry listed) {
+        return listed.run().equals(Ownership.NOBODY)
+                ? requireNonNull(known.get(Keys.field(listed.id()))).replaced().stream()
+                : Stream.of(listed.run());
     }
 }

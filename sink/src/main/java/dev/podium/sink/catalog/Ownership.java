@@ -99,7 +99,7 @@ public final class Ownership {
                 foreign,
                 heads(Stream.of(foreign, unowned, taken).flatMap(List::stream).toList()));
         taken.forEach(entry -> Catalogs.write(masters, entry));
-        foreign.stream().map(CatalogEntry::run).distinct().forEach(other -> forgetIfEmpty(masters, other));
+        foreign.stream().flatMap(lineages::formerOwners).distinct().forEach(other -> forgetIfEmpty(masters, other));
     }
 
     /**
