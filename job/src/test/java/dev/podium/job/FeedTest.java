@@ -21,6 +21,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The feed of moves, on a real topic. */
 class FeedTest extends OnAFreshTopic {
@@ -177,6 +179,47 @@ class FeedTest extends OnAFreshTopic {
             job.start(declarations, 1, null);
             awaitMoves(job, "secret null>1 open null>2", "open 2>1", "new null>2");
             assertThat(Feeds.moves(job, Shop.key("within", "secret"))).containsExactly("tea null>1");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anErasedValueOfAFormerFieldIsInNoLaterRecord(boolean withState) throws Exception {
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            buy("secret", 2);
+            buy("tea", 1);
+            job.start(
+                    Shop.bucketed(
+                            topic.name,
+                            "yyyy-MM-dd",
+                            "",
+                            "{topk: k, entity: __GLOBAL__, notify: 2}",
+                            "{topk: own, entity: target, dimension: source, notify: 1}"),
+                    1,
+                    null);
+            awaitRecords(job, 3);
+            String savepoint = job.stopWithSavepoint(Servers.folder("savepoint"), false);
+            new HiddenTopic(job.client, job.topics)
+                    .write(List.of(Notice.of(Notice.Action.ERASE, Shop.TOPIC, "target", "secret")));
+
+            if (!withState) {
+                Servers.commands().flushall();
+            }
+            job.consent = OnABackfill.BACKFILL;
+            job.start(
+                    Shop.bucketed(
+                            topic.name,
+                            "yyyy-MM-dd",
+                            "",
+                            "{topk: k, entity: __GLOBAL__, dimension: source, notify: 2}",
+                            "{topk: own, entity: source, dimension: source, notify: 1}"),
+                    1,
+                    withState ? savepoint : null);
+            awaitRecords(job, 6);
+
+            assertThat(Feeds.moves(job, GLOBAL)).containsExactly("secret null>1 tea null>2", "u null>1 tea 2>null");
+            assertThat(Feeds.moves(job, Shop.key("own", "tea"))).containsExactly("u null>1", "u 1>null");
+            assertThat(Feeds.moves(job, Shop.key("own", "secret"))).containsExactly("u null>1");
         }
     }
 

@@ -10,31 +10,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the feed's last record of one sorted set said.
  *
  * <pre>
- * count(1 if final) { count(place) text(value) }...
+ * count(1 if final, + 2) fixed(fields) { count(place) text(value) }...
  * </pre>
  *
  * @param places by value, in their order
+ * @param fields as {@link FollowedRanking#fields} was then; 0 if that is not known, which is stored without the 2
  */
-record Announced(boolean isFinal, Map<String, Integer> places) {
-    static final Announced NOTHING = new Announced(false, Map.of());
+record Announced(boolean isFinal, Map<String, Integer> places, long fields) {
+    static final Announced NOTHING = new Announced(false, Map.of(), 0);
 
-    static Announced of(boolean isFinal, List<Announcement.Leader> top) {
+    static Announced of(boolean isFinal, List<Announcement.Leader> top, long fields) {
         Map<String, Integer> places = new LinkedHashMap<>();
         top.forEach(leader -> places.put(leader.value(), leader.place()));
-        return new Announced(isFinal, places);
+        return new Announced(isFinal, places, fields);
     }
 
-    static Announced read(@Nullable Decoder in) {
-        if (in == null) {
-            return NOTHING;
-        }
-        Announced announced = new Announced(in.size() == 1, new LinkedHashMap<>());
+    static Announced read(Decoder in) {
+        int flags = in.size();
+        Announced announced = new Announced((flags & 1) != 0, new LinkedHashMap<>(), (flags & 2) == 0 ? 0 : in.fixed());
         while (!in.isAtEnd()) {
             int place = in.size();
             announced.places.put(requireNonNull(in.text()), place);
@@ -43,7 +41,7 @@ record Announced(boolean isFinal, Map<String, Integer> places) {
     }
 
     Encoder write(Encoder out) {
-        out.size(isFinal ? 1 : 0);
+        out.size(isFinal ? 3 : 2).fixed(fields);
         places.forEach((value, place) -> out.size(place).text(value));
         return out;
     }
@@ -52,7 +50,7 @@ record Announced(boolean isFinal, Map<String, Integer> places) {
     Announced without(Predicate<String> erased) {
         Map<String, Integer> kept = new LinkedHashMap<>();
         places.forEach((value, place) -> kept.put(erased.test(value) ? "" : value, place));
-        return new Announced(isFinal, kept);
+        return new Announced(isFinal, kept, fields);
     }
 
     /** Those that are among the later first rows in their order, and then those that have left. */

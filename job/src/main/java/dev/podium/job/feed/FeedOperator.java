@@ -11,7 +11,6 @@ import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Progress;
 import dev.podium.job.codec.Bytes;
 import dev.podium.job.codec.SharedState;
-import dev.podium.job.erasure.ErasedRowFilter;
 import dev.podium.job.erasure.HiddenState;
 import dev.podium.job.erasure.StateCleaning;
 import dev.podium.job.internals.CacheSize;
@@ -116,10 +115,10 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
             long since = writtenTo.restored().stream().min(Long::compare).orElse(0L);
             Map<AggregationId, FollowedRanking> byId =
                     rankings.values().stream().collect(toMap(ranking -> ranking.entry.id(), ranking -> ranking));
-            writer.readSince(since, record -> {
+            writer.readSince(since, (record, fields) -> {
                 FollowedRanking ranking = byId.get(record.id());
                 if (ranking != null) {
-                    boards.recall(ranking, record);
+                    boards.recall(ranking, record, fields);
                 }
             });
         }
@@ -200,25 +199,22 @@ public final class FeedOperator extends Stage<FeedInput, String> implements Stat
         });
     }
 
-    private void write(String key, Announcement record) {
+    private void write(String key, Announcement record, long fields) {
         if (writer == null) {
             emit(Json.write(record));
         } else {
-            writer.write(key, Json.write(record));
+            writer.write(key, Json.write(record), fields);
         }
     }
 
     @Override
     public void readLists(HiddenLists lists) {
-        rankings.values()
-                .forEach(ranking ->
-                        ranking.erased = ErasedRowFilter.withLookedUp(ranking.entry, ranking.plan.feeds(), lists));
+        rankings.values().forEach(ranking -> ranking.readLists(lists));
     }
 
     @Override
     public StateScan beginPass() throws IOException {
-        return new StateScan(
-                state, List.of(StateScan.Part.values()), new Pass(ranking -> ranking.erased != null, board -> {}));
+        return new StateScan(state, List.of(StateScan.Part.values()), new Pass(ranking -> true, board -> {}));
     }
 
     @Override

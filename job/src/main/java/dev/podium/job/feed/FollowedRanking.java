@@ -21,6 +21,7 @@ import dev.podium.job.plan.Plan;
 import dev.podium.job.shuffle.FeedInput;
 import dev.podium.job.shuffle.RowAddress;
 import dev.podium.kafka.Announcement;
+import dev.podium.kafka.hidden.HiddenLists;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -35,6 +36,9 @@ final class FollowedRanking {
     final CatalogEntry entry;
     final int shards;
 
+    /** Two checksums: of the fields that name its sets, and below it of those that it ranks. What was announced outlives a change of them. */
+    final long fields;
+
     /** The subtasks of the rows stage that have given all its sets. */
     final BitSet whole = new BitSet();
 
@@ -48,6 +52,8 @@ final class FollowedRanking {
     @Nullable
     ErasedRowFilter erased;
 
+    private HiddenLists lists = new HiddenLists();
+
     private final Aggregation declared;
     private final Encoder encoder = new Encoder();
 
@@ -56,6 +62,16 @@ final class FollowedRanking {
         this.entry = entry;
         this.declared = plan.declared();
         this.shards = declared.shards();
+        List<String> ranked = plan.feeds().stream()
+                .map(feed -> feed.table().fullName() + "|" + feed.aggregation().dimension())
+                .toList();
+        this.fields = ((long) List.of(declared.entity(), declared.splits()).hashCode() << 32)
+                | Integer.toUnsignedLong(ranked.hashCode());
+    }
+
+    void readLists(HiddenLists latest) {
+        lists = latest;
+        erased = ErasedRowFilter.withLookedUp(entry, plan.feeds(), latest);
     }
 
     /** Whether one message has all that a record will ever need of a set's first rows, so that they need not be stored. */
@@ -119,6 +135,24 @@ final class FollowedRanking {
                 && erased.bars(
                         key,
                         encoder.bytes(splits.array()).raw(value.getBytes(UTF_8)).take());
+    }
+
+    /** Null if the set's own names are erased. What a former declaration announced may be of any field. */
+    @Nullable
+    Announced unerased(Bytes key, Bytes splits, Announced said) {
+        long changed = said.fields() ^ fields;
+        if (erased == null && changed == 0) {
+            return said;
+        }
+        if (isErased(key, splits, "")
+                || (changed >>> 32 != 0
+                        && (lists.isErasedAnywhere(entity(key))
+                                || Keys.split(new String(splits.array(), UTF_8)).stream()
+                                        .anyMatch(lists::isErasedAnywhere)))) {
+            return null;
+        }
+        return said.without(
+                value -> isErased(key, splits, value) || ((int) changed != 0 && lists.isErasedAnywhere(value)));
     }
 
     /** The ranked value in a row of {@link FeedInput.Leaders}. */

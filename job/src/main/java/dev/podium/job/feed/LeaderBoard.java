@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ final class LeaderBoard {
     private final RowState state;
     private final RowTable rows;
     private final Map<Integer, FollowedRanking> rankings;
-    private final BiConsumer<String, Announcement> output;
+    private final Output output;
     private final long epoch = UUID.randomUUID().getLeastSignificantBits();
     private final Encoder encoder = new Encoder();
     private long now;
@@ -52,9 +51,13 @@ final class LeaderBoard {
     /** One sorted set. */
     record Board(Bytes key, Bytes splits) {}
 
-    /** The rankings are by their place in the declarations. The output takes a Redis key with its record. */
-    LeaderBoard(
-            RowState state, Map<Integer, FollowedRanking> rankings, long now, BiConsumer<String, Announcement> output) {
+    interface Output {
+        /** Takes a set's key in Redis, and {@link Announced#fields}. */
+        void write(String key, Announcement record, long fields);
+    }
+
+    /** The rankings are by their place in the declarations.  */
+    LeaderBoard(RowState state, Map<Integer, FollowedRanking> rankings, long now, Output output) {
         this.state = state;
         this.rows = state.rows;
         this.rankings = rankings;
@@ -112,10 +115,11 @@ final class LeaderBoard {
             rows.remove(slot(cached, board, 0));
         }
         Decoder last = slot(cached, board, ANNOUNCED).value();
-        Announced stored = Announced.read(last);
-        Announced before = ranking.erased == null
-                ? stored
-                : stored.without(value -> ranking.isErased(board.key, board.splits, value));
+        Announced said = last == null ? null : ranking.unerased(board.key, board.splits, Announced.read(last));
+        if (last != null && said == null) {
+            rows.remove(slot(cached, board, ANNOUNCED));
+        }
+        Announced before = requireNonNullElse(said, Announced.NOTHING);
         if (before.isFinal()) {
             return;
         }
@@ -124,11 +128,16 @@ final class LeaderBoard {
                         ? leaders(cached, ranking, board)
                         : addAll(ranking, board, new Decoder(given), new ArrayList<>()),
                 now);
-        Announced after = Announced.of(ranking.isFinal(start, progress), top);
-        boolean hasHadRows = last != null || !top.isEmpty();
+        // A set without rows may still bear the name of a former entity.
+        Announced after =
+                Announced.of(ranking.isFinal(start, progress), top, top.isEmpty() ? before.fields() : ranking.fields);
+        boolean hasHadRows = said != null || !top.isEmpty();
         if (after.isFinal() ? hasHadRows : !after.places().equals(before.places())) {
             String entity = FollowedRanking.entity(board.key);
-            output.accept(ranking.entry.key(entity, parts), ranking.announcement(entity, parts, top, before, after));
+            output.write(
+                    ranking.entry.key(entity, parts),
+                    ranking.announcement(entity, parts, top, before, after),
+                    after.fields());
             setAnnounced(cached, board, after);
             if (after.isFinal() && top.isEmpty()) {
                 // It has no rows whose dropping would bring it up again.
@@ -157,16 +166,12 @@ final class LeaderBoard {
     }
 
     /** Takes in a record that an earlier attempt wrote after the checkpoint that was restored. */
-    void recall(FollowedRanking ranking, Announcement record) throws IOException {
+    void recall(FollowedRanking ranking, Announcement record, long fields) throws IOException {
         Bytes key = RowAddress.of(encoder, ranking.plan.tag(), 1, Keys.escape(record.entity()), "", "")
                 .key();
         Bytes splits = state.owns(key) ? ranking.splits(record) : null;
-        if (splits != null && !ranking.isErased(key, splits, "")) {
-            setAnnounced(
-                    state.key(key),
-                    new Board(key, splits),
-                    Announced.of(record.isFinal(), record.top())
-                            .without(value -> ranking.isErased(key, splits, value)));
+        if (splits != null) {
+            keepUnerased(state.key(key), new Board(key, splits), Announced.of(record.isFinal(), record.top(), fields));
             state.trim();
         }
     }
@@ -204,11 +209,11 @@ final class LeaderBoard {
                     || ranking.isErased(board.key, board.splits, "")
                     || (shard != ANNOUNCED && stored.fixed() != epoch)) {
                 rows.remove(slot);
-            } else if (ranking.erased != null && shard == ANNOUNCED) {
-                setAnnounced(
-                        cached,
-                        board,
-                        Announced.read(stored).without(value -> ranking.isErased(board.key, board.splits, value)));
+            } else if (shard == ANNOUNCED) {
+                Announced said = Announced.read(stored);
+                if (ranking.erased != null || said.fields() != ranking.fields) {
+                    keepUnerased(cached, board, said);
+                }
             } else if (ranking.erased != null) {
                 setLeaders(cached, board, shard, unerased(ranking, board, stored));
             }
@@ -246,10 +251,21 @@ final class LeaderBoard {
         return to;
     }
 
+    private void keepUnerased(CachedKey cached, Board board, Announced said) throws IOException {
+        Announced kept = ranking(cached).unerased(board.key, board.splits, said);
+        if (kept == null) {
+            rows.remove(slot(cached, board, ANNOUNCED));
+        } else {
+            setAnnounced(cached, board, kept);
+        }
+    }
+
     private void setAnnounced(CachedKey cached, Board board, Announced announced) throws IOException {
         RowSlot slot = slot(cached, board, ANNOUNCED);
         // A set that has been emptied is still owed its final record.
-        if (announced.equals(Announced.NOTHING) && !ranking(cached).entry.closes()) {
+        if (!announced.isFinal()
+                && announced.places().isEmpty()
+                && !ranking(cached).entry.closes()) {
             rows.remove(slot);
         } else {
             rows.put(slot, announced.write(encoder));

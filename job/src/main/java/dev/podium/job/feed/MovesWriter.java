@@ -7,11 +7,12 @@ import dev.podium.kafka.TopicTail;
 import dev.podium.kafka.client.KafkaClients;
 import dev.podium.sink.link.Refusal;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Properties;
-import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.flink.util.function.BiConsumerWithException;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,9 @@ final class MovesWriter implements AutoCloseable {
 
     /** For clocks that differ, if the broker sets the records' timestamps. */
     private static final Duration SKEW = Duration.ofMinutes(1);
+
+    /** The header that has {@link Announced#fields}. */
+    private static final String FIELDS = "podium.fields";
 
     private final Properties client;
     private final String topic;
@@ -63,15 +68,20 @@ final class MovesWriter implements AutoCloseable {
                         UNLIMITED)));
     }
 
-    /** Hands on the records from an instant on, and maybe earlier ones. It waits for Kafka. */
-    void readSince(long instant, ThrowingConsumer<Announcement, IOException> action) throws IOException {
+    /** Hands on the records from an instant on with their {@link Announced#fields}, and maybe earlier ones. It waits for Kafka. */
+    void readSince(long instant, BiConsumerWithException<Announcement, Long, IOException> action) throws IOException {
         while (true) {
             try (TopicTail tail = new TopicTail(client, topic)) {
                 tail.seek(Instant.ofEpochMilli(instant).minus(SKEW));
                 tail.readToEnd(record -> {
                     Announcement read = Announcement.parse(record.value());
                     if (read != null) {
-                        action.accept(read);
+                        Header fields = record.headers().lastHeader(FIELDS);
+                        action.accept(
+                                read,
+                                fields == null
+                                        ? 0
+                                        : ByteBuffer.wrap(fields.value()).getLong());
                     }
                 });
                 return;
@@ -84,9 +94,12 @@ final class MovesWriter implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps a failure.
-    void write(String key, String json) {
+    void write(String key, String json, long fields) {
         check();
-        producer.send(new ProducerRecord<>(topic, key.getBytes(UTF_8), json.getBytes(UTF_8)), (written, cause) -> {
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, key.getBytes(UTF_8), json.getBytes(UTF_8));
+        record.headers()
+                .add(FIELDS, ByteBuffer.allocate(Long.BYTES).putLong(fields).array());
+        producer.send(record, (written, cause) -> {
             if (cause != null) {
                 failure = cause;
             }

@@ -131,6 +131,12 @@ public final class HiddenLists {
         return has(erased(table, field), value);
     }
 
+    public boolean isErasedAnywhere(String value) {
+        return erased.values().stream()
+                .flatMap(fields -> fields.values().stream())
+                .anyMatch(hashes -> has(hashes, value));
+    }
+
     /** The hashes. Unless there are none, the set follows all later changes. */
     public Set<String> hidden(String table, String field) {
         return hidden.getOrDefault(table, Map.of()).getOrDefault(origin(table, field), Set.of());
