@@ -265,6 +265,34 @@ class GapsTest extends OnABackfill {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aGapLastsAsLongAsItsSeasonWhenThatIsProlonged(boolean beforeTheStart) throws Exception {
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            topic.sendInOrder(DAILY.subList(0, 3));
+            topic.deleteBefore(beforeTheStart ? 1 : 0);
+            reach(job.start(season("2026-04-01"), 1, null), 2);
+            String savepoint = job.stopWithSavepoint(dir, false);
+            topic.sendInOrder(DAILY.subList(3, 6));
+            topic.deleteBefore(beforeTheStart ? 1 : 4);
+            reach(job.start(season("2026-04-01"), 1, savepoint), 5);
+            assertThat(gap(job, "k").until()).isEqualTo(PurchaseEvent.millis("2026-04-03"));
+            savepoint = job.stopWithSavepoint(dir, false);
+
+            topic.sendInOrder(DAILY.subList(6, 40));
+            reach(job.start(season("2026-06-01"), 1, savepoint), 39);
+            assertThat(gap(job, "k").until()).isEqualTo(PurchaseEvent.millis("2026-06-03"));
+        }
+    }
+
+    private Declarations season(String end) {
+        return Declarations.parse("shop.yaml", """
+                tables: [{database: shop, table: purchases, topic: %s, groups: [{
+                  fields: [{name: at, bucket: {seasons: [{name: spring, from: '2026-03-01T00:00', to: '%sT00:00'}]}}],
+                  aggregations: {topk: [{topk: k, periods: {retention: 2d}}]}}]}]
+                """.formatted(topic.name, end));
+    }
+
     private static void reach(LiveJob job, int day) {
         LiveJob.eventually()
                 .until(() ->

@@ -217,4 +217,42 @@ class HistoryTest extends OnABackfill {
             assertThat(LiveJob.redis().scores(KEY)).isEqualTo(Map.of("tea", 1.0));
         }
     }
+
+    @Test
+    void aBackfillDoesNotSilentlyDoWithoutAHistoryThatWasCounted() throws Exception {
+        List<PurchaseEvent> events = IntStream.range(0, 60)
+                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY))
+                .toList();
+        save("old.jsonl", events.subList(0, 20));
+        topic.sendInOrder(events.subList(20, 60));
+        String history = "history: {files: old.jsonl, until: 2026-04-04}";
+        Declarations whole = declare("IMMUTABLE_EDGE", history, "{topk: k}");
+        Declarations without = declare("IMMUTABLE_EDGE", "", "{topk: k, shards: 2}", KEPT);
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            settle(job.start(whole, 1, null), whole, events);
+            String savepoint = job.stopWithSavepoint(dir, false);
+
+            job.consent = BACKFILL;
+            assertThat(job.start(without, 1, savepoint).refusal())
+                    .contains("purchases.k lacks events", "no longer declared", "--accept-gap")
+                    .doesNotContain("kept");
+
+            job.consent = new Consent(false, true, true);
+            reach(job.start(without, 1, savepoint), Map.of("tea", 40.0));
+            complete(job, "k");
+            assertThat(health(job, "k").gaps()).map(Gap::cause).containsExactly(Gap.Cause.HISTORY);
+            savepoint = job.stopWithSavepoint(dir, false);
+
+            job.consent = BACKFILL;
+            assertThat(job.start(declare("IMMUTABLE_EDGE", "", "{topk: k, shards: 3}", KEPT), 1, savepoint)
+                            .refusal())
+                    .contains("no longer declared");
+
+            reach(
+                    job.start(declare("IMMUTABLE_EDGE", history, "{topk: k, shards: 2}", KEPT), 1, savepoint),
+                    Map.of("tea", 60.0));
+            complete(job, "k");
+            assertThat(health(job, "k").gaps()).isEmpty();
+        }
+    }
 }

@@ -245,4 +245,22 @@ class ReplacedLogsTest extends OnABackfill {
     private static long day(int number) {
         return Shop.START + number * Shop.DAY;
     }
+
+    @Test
+    void aRankingFromNowLacksWhatAFormerLogHadThoughTheNewOneIsEmpty() throws Exception {
+        Declarations declarations = allTime("k");
+        try (LiveJob job = new LiveJob(Clock.EVENT).start(declarations, 1, null)) {
+            topic.sendInOrder(days("tea", 0, 10));
+            reach(job, Map.of("tea", 10.0));
+            String savepoint = job.stopWithSavepoint(dir, false);
+            topic = topic.madeAnew();
+            job.consent = ACCEPT;
+            reach(job.start(declarations, 1, savepoint), Map.of("tea", 10.0));
+            savepoint = job.stopWithSavepoint(dir, false);
+
+            job.consent = new Consent(true, false, false);
+            complete(job.start(declare("IMMUTABLE_EDGE", "", "{topk: k}", "{topk: added}"), 1, savepoint), "added");
+            assertThat(health(job, "added").gaps()).map(Gap::cause).containsExactly(Gap.Cause.FROM_NOW);
+        }
+    }
 }

@@ -39,6 +39,8 @@ public record Gap(
         START,
         /** The ranking or rollup was added with {@code --from-now}. */
         FROM_NOW,
+        /** An earlier count read them from a history that is no longer declared. */
+        HISTORY,
         /** Changes of a table that is looked up are missing. They bear on events of every time from its start on. */
         LOOKED_UP,
         /** Records were lost after these times had closed, so only a rollup's adjustments may lack them. */
@@ -124,6 +126,9 @@ public record Gap(
             case UNSEEN ->
                 whose + " has rows that were first seen after the times " + when
                         + " had closed, as happens with a snapshot. Declare an export of them as its history, and backfill.";
+            case HISTORY ->
+                whose + " had events " + when
+                        + " in a history that is no longer declared. Declare it again, and backfill.";
             case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";

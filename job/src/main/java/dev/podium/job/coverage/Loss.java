@@ -3,8 +3,6 @@ package dev.podium.job.coverage;
 import static java.util.Objects.requireNonNull;
 
 import dev.podium.core.declaration.Aggregation;
-import dev.podium.core.declaration.BucketField;
-import dev.podium.core.declaration.Group;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.LookedUp;
 import dev.podium.core.declaration.Table;
@@ -26,7 +24,6 @@ import dev.podium.job.source.TopicPast;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -90,6 +87,11 @@ public record Loss(
                 .map(History::until)
                 .filter(until -> table.schema().hasIdentity() && topics.mayLackTombstonesSince(table.topic(), until))
                 .map(until -> new Loss(Gap.Cause.COMPACTED, table, 0, UNKNOWN, null, until));
+    }
+
+    /** What only a history had, which is no longer declared. */
+    public static Loss ofFormerHistory(Table table, long before) {
+        return new Loss(Gap.Cause.HISTORY, table, 0, UNKNOWN, null, before);
     }
 
     /** What an aggregation leaves out that begins to count at an instant. */
@@ -199,6 +201,15 @@ public record Loss(
                 .toList();
     }
 
+    /** The same gaps, for as long as they now last: a season may have been given a later end since they were found. */
+    public static List<Gap> prolonged(List<Gap> gaps, Aggregation aggregation) {
+        return gaps.stream()
+                .map(gap -> gap.isOpen(aggregation.passes(gap.since()) - 1)
+                        ? gap
+                        : new Gap(gap.cause(), gap.table(), gap.from(), gap.since(), passes(aggregation, gap.since())))
+                .toList();
+    }
+
     /** When a time has left the window; null if it never does. */
     private static @Nullable Long passes(Aggregation aggregation, long time) {
         long passed = aggregation.passes(time);
@@ -207,14 +218,11 @@ public record Loss(
 
     /** A lost change may be of an edge of any age. Nor do neighbours that are out of order, or that have several times, bound anything. */
     private @Nullable Long earliest(Aggregation aggregation) {
-        long timeFields = table.aggregations().stream()
-                .map(Aggregation::group)
-                .map(Group::bucket)
-                .filter(Objects::nonNull)
-                .map(BucketField::field)
-                .distinct()
-                .count();
-        if (after == null || after > before || table.schema().hasIdentity() || timeFields > 1) {
+
+        if (after == null
+                || after > before
+                || table.schema().hasIdentity()
+                || table.timeFields().size() > 1) {
             return null;
         }
         Closing closing = aggregation.closing();
@@ -249,6 +257,7 @@ public record Loss(
                 "compaction may have removed tombstones of the topic " + table.topic()
                         + " (which is taken to be compacted unless the job may see its settings)";
             case START -> "--start leaves out " + where + " before offset " + offset;
+            case HISTORY -> "the history that " + table.fullName() + " had is no longer declared";
             case FROM_NOW -> "--from-now leaves out what the job has read";
         };
         return "The " + aggregation.id() + " lacks events: " + what + ", up to about " + Instant.ofEpochMilli(before)

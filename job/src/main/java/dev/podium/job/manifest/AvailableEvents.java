@@ -1,9 +1,12 @@
 package dev.podium.job.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
+import dev.podium.core.layout.Gap;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputFile;
@@ -22,6 +25,7 @@ final class AvailableEvents {
     private final Manifest before;
     private final @Nullable TopicPast topics;
     private final Disk disk;
+    private final long now;
     private final Map<String, List<TopicPast.Extent>> extents = new HashMap<>();
     private final Map<String, OfTable> tables = new HashMap<>();
 
@@ -41,10 +45,11 @@ final class AvailableEvents {
         }
     }
 
-    AvailableEvents(Manifest before, @Nullable TopicPast topics, Disk disk) {
+    AvailableEvents(Manifest before, @Nullable TopicPast topics, Disk disk, long now) {
         this.before = before;
         this.topics = topics;
         this.disk = disk;
+        this.now = now;
     }
 
     OfTable of(Table table) {
@@ -59,9 +64,25 @@ final class AvailableEvents {
         return Stream.of(
                         Loss.deleted(table, extents(table), topics).stream(),
                         Loss.sinceTheExport(table, topics).stream(),
-                        Stream.ofNullable(before.formerLogs().get(table.topic()))
-                                .map(time -> Loss.ofFormerLog(table, null, time)))
+                        outOfReach(table).stream())
                 .flatMap(losses -> losses)
+                .toList();
+    }
+
+    /** What the job has counted from elsewhere than the topic as it is now: from a former log, or a history that is no longer declared. */
+    List<Loss> outOfReach(Table table) {
+        Stream<Long> formerHistory = table.history() != null
+                ? Stream.empty()
+                : before.entriesOf(table)
+                        .flatMap(entry -> Stream.concat(
+                                Stream.ofNullable(entry.history()).map(cut -> requireNonNullElse(cut.until(), now)),
+                                entry.gaps().stream()
+                                        .filter(gap -> gap.cause() == Gap.Cause.HISTORY)
+                                        .map(Gap::since)));
+        return Stream.concat(
+                        Stream.ofNullable(before.formerLogs().get(table.topic()))
+                                .map(time -> Loss.ofFormerLog(table, null, time)),
+                        formerHistory.max(Long::compare).map(time -> Loss.ofFormerHistory(table, time)).stream())
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import dev.podium.core.declaration.Feed;
 import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.formats.files.InputException;
+import dev.podium.job.coverage.Loss;
 import dev.podium.job.coverage.ReadSoFar;
 import dev.podium.job.plan.Run;
 import dev.podium.job.source.TopicPast;
@@ -44,9 +45,11 @@ final class GapMending {
         if (topics == null || !run.consent().backfill() || before.isFilling(feeds)) {
             return false;
         }
-        List<Gap> gaps = Stream.concat(
+        List<Gap> found = Stream.concat(
                         feeds.stream().flatMap(feed -> before.entry(feed.table(), feed.aggregation()).gaps().stream()),
                         read.gaps().getOrDefault(before.generation(aggregation), List.of()).stream())
+                .toList();
+        List<Gap> gaps = Loss.prolonged(found, aggregation).stream()
                 .filter(gap -> gap.isOpen(now))
                 .toList();
         // A backfill that is given --start too leaves the same events out.
@@ -63,8 +66,7 @@ final class GapMending {
     }
 
     private boolean canBeCountedWhole(Feed feed) {
-        return (feed.table().history() != null || countedCut(feed) == null)
-                && supplies.of(feed.table()).lacking(feed.aggregation(), now).isEmpty();
+        return supplies.of(feed.table()).lacking(feed.aggregation(), now).isEmpty();
     }
 
     /** Only that can have the rows which were first seen late. */

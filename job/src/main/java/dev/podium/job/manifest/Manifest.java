@@ -11,6 +11,7 @@ import dev.podium.core.layout.Coverage;
 import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.codec.StateSerializer;
+import dev.podium.job.coverage.Loss;
 import dev.podium.job.plan.Plan;
 import dev.podium.job.plan.Run;
 import dev.podium.job.rows.store.Generation;
@@ -71,8 +72,8 @@ public record Manifest(
                     generation, meaning, since, liveFrom, history, Gap.merged(Stream.concat(gaps.stream(), more)));
         }
 
-        Entry meaning(Map<String, String> other) {
-            return new Entry(generation, other, since, liveFrom, history, gaps);
+        Entry redeclared(Aggregation aggregation, Map<String, String> other) {
+            return new Entry(generation, other, since, liveFrom, history, Loss.prolonged(gaps, aggregation));
         }
 
         /** With no offset beyond where the reading of its table's topic goes on. */
@@ -154,6 +155,17 @@ public record Manifest(
     /** What says which events of a table an aggregation counts. */
     public Entry entry(Table table, Aggregation aggregation) {
         return requireNonNull(aggregations.get(key(table, aggregation)));
+    }
+
+    /** Those that count a table's events, whether or not they are still declared. */
+    Stream<Entry> entriesOf(Table table) {
+        return aggregations.entrySet().stream()
+                .filter(entry -> {
+                    List<String> parts = Keys.split(entry.getKey());
+                    int at = parts.size() > 4 ? 4 : 1;
+                    return parts.subList(at, at + 2).equals(List.of(table.database(), table.name()));
+                })
+                .map(Map.Entry::getValue);
     }
 
     public int generation(Aggregation aggregation) {

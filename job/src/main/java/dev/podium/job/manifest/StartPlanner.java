@@ -68,7 +68,7 @@ public final class StartPlanner {
         this.wallTime = wallTime;
         this.now = run.clock().followsSystem() ? Math.max(wallTime, restored.now()) : restored.now();
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
-        this.supplies = new AvailableEvents(before, topics, DISK);
+        this.supplies = new AvailableEvents(before, topics, DISK, now);
         this.redeclared = new Redeclared(run.declarations(), before, read, now);
         this.mending = new GapMending(run, before, read, topics, supplies, now);
         this.generations = before.generations();
@@ -119,7 +119,7 @@ public final class StartPlanner {
                 if (isKept(aggregation) && !(anew && before.isFilling(feeds(aggregation)))) {
                     entries.put(
                             Manifest.key(table, aggregation),
-                            before.entry(table, aggregation).meaning(meaning(table, aggregation)));
+                            before.entry(table, aggregation).redeclared(aggregation, meaning(table, aggregation)));
                 } else {
                     added.add(aggregation);
                 }
@@ -173,7 +173,7 @@ public final class StartPlanner {
         return run.declarations().sources(aggregation.id());
     }
 
-    /** All that adds to one ranking shares its new generation.  */
+    /** All that adds to one ranking shares its new generation. */
     private void begin(
             Table table,
             Aggregation aggregation,
@@ -213,7 +213,6 @@ public final class StartPlanner {
     }
 
     private void addFromNow(Table table, Aggregation aggregation) {
-
         boolean hasIdentity = feeds(aggregation).stream()
                 .anyMatch(feed -> feed.table().schema().hasIdentity());
         String changed = redeclared.refusal(aggregation);
@@ -231,6 +230,7 @@ public final class StartPlanner {
         // The source reads a topic that is new to it from its beginning.
         boolean leavesOut = topics == null
                 || table.history() != null
+                || !supplies.outOfReach(table).isEmpty()
                 || read.positions().entrySet().stream()
                         .anyMatch(position -> position.getValue() > 0
                                 && InputOffsets.topic(position.getKey()).equals(table.topic()));
@@ -281,9 +281,7 @@ public final class StartPlanner {
             return;
         }
         History history = topics == null ? null : table.history();
-
         // What --start leaves out, and all that is gone before it, becomes a gap once the job runs.
-
         boolean startsLater = stateless && topics != null && topics.startsLater();
         if ((topics == null && stateless) || (startsLater && history == null)) {
             added.forEach(aggregation -> begin(table, aggregation, null, List.of(), null, List.of()));

@@ -104,12 +104,11 @@ final class GapFinder {
         leftOut.entrySet().removeIf(first -> first.getValue() == 0 || rewound.containsKey(first.getKey()));
         Stream.of(accounted, eventTimes, caughtUpAt, leftOut, orphanedAt)
                 .forEach(known -> known.keySet().removeIf(partition -> !isOfATable(partition)));
-        byGeneration.putAll(restored.byGeneration);
-        byGeneration
-                .keySet()
-                .retainAll(declarations.aggregations().stream()
-                        .map(manifest::generation)
-                        .toList());
+        for (Aggregation aggregation : declarations.aggregations()) {
+            int generation = manifest.generation(aggregation);
+            byGeneration.put(
+                    generation, Loss.prolonged(restored.byGeneration.getOrDefault(generation, List.of()), aggregation));
+        }
     }
 
     void follow(SubtaskReport.Read read) {
