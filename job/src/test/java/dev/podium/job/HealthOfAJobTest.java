@@ -228,6 +228,19 @@ class HealthOfAJobTest extends OnABackfill {
         }
     }
 
+    @Test
+    void theClockByWhichPeriodsAreDroppedIsInRedisAndNeedsNoReport() throws Exception {
+        try (LiveJob job = new LiveJob(Clock.EVENT)
+                .start(declare("IMMUTABLE_EDGE", "", "{topk: k, periods: {retention: 2d}}"), 1, null)) {
+            topic.sendInOrder(DAILY.subList(0, 5));
+
+            LiveJob.eventually()
+                    .untilAsserted(() -> assertThat(Servers.commands().zscore(Keys.clock(job.runId), "0"))
+                            .isEqualTo((double) DAILY.get(4).time()));
+            assertThat(job.asOf()).isEqualTo(Long.MIN_VALUE);
+        }
+    }
+
     private static List<Flaw.Kind> kinds(LiveJob job, String name) {
         return freshFlaws(job, name).stream().map(Flaw::kind).toList();
     }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.podium.core.declaration.AggregationId;
+import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,7 +64,7 @@ final class Catalog {
     private <T> CompletionStage<T> read(
             KeySelection selection, Listing listing, Function<Listing, CompletionStage<T>> read) {
         return read.apply(listing)
-                .thenCompose(answer -> staysFinal(listing)
+                .thenCompose(answer -> confirm(listing)
                         .thenCompose(stays -> stays
                                 ? completedFuture(answer)
                                 : findFresh(selection.id())
@@ -73,13 +75,36 @@ final class Catalog {
                                                 read))));
     }
 
-    /** False if its period is final, and by the present report of its run no longer. */
-    CompletableFuture<Boolean> staysFinal(Listing listing) {
+    /** To follow a read. False if its period is final, and by the present report of its run no longer. It fails as {@link #checkKept} does. */
+    CompletableFuture<Boolean> confirm(Listing listing) {
         Period period = listing.period();
-        return period == null || !period.isFinal()
-                ? completedFuture(true)
-                : redis.call(commands ->
-                        commands.hget(Keys.PROGRESS, listing.entry().run()).thenApply(listing::staysFinal));
+        if (period == null) {
+            return completedFuture(true);
+        }
+        CompletableFuture<Boolean> stays = period.isFinal()
+                ? redis.call(commands ->
+                        commands.hget(Keys.PROGRESS, listing.entry().run()).thenApply(listing::staysFinal))
+                : completedFuture(true);
+        return stays.thenCombine(checkKept(listing, period.from()), (same, kept) -> same);
+    }
+
+    /** To follow a read. It fails if the job has dropped the bucket or period since its last report, so that it was read as empty. */
+    CompletableFuture<Void> checkKept(Listing listing, Instant start) {
+        CatalogEntry entry = listing.entry();
+        return !listing.expiresByItsRun()
+                ? completedFuture(null)
+                : redis.call(commands -> commands.zrevrangeWithScores(Keys.clock(entry.run()), 0, 0))
+                        .thenAccept(latest -> {
+                            long now = latest.isEmpty()
+                                    ? Long.MIN_VALUE
+                                    : (long) latest.get(0).getScore();
+                            if (start.toEpochMilli() < now && start.toEpochMilli() < entry.oldestKept(now)) {
+                                throw new UnavailableException(
+                                        "the " + entry.id() + " no longer has " + start
+                                                + ", whose retention has passed since its job last reported",
+                                        null);
+                            }
+                        });
     }
 
     CompletableFuture<Listings> fresh() {

@@ -164,12 +164,16 @@ record Listing(
     /** The first bucket that a rollup still keeps. Null if it keeps all, or if its clock is not known. */
     @Nullable
     Instant oldestBucket() {
-        CatalogEntry.RollupTerms terms = entry.rollup();
-        Long retention = terms == null ? null : terms.retentionMillis();
         Instant now = progress != null && progress.onWallClock() ? Instant.now() : asOf();
-        return terms == null || retention == null || now == null
-                ? null
-                : Instant.ofEpochMilli(terms.buckets().start(now.toEpochMilli() - retention));
+        return !entry.expires() || now == null ? null : Instant.ofEpochMilli(entry.oldestKept(now.toEpochMilli()));
+    }
+
+    /** Whether what is past its retention goes by a clock that may be ahead of {@link #asOf}, and that only {@link Keys#clock} tells. */
+    boolean expiresByItsRun() {
+        return entry.expires()
+                && progress != null
+                && !progress.onWallClock()
+                && !entry.coverage().filling();
     }
 
     Declared describe() {

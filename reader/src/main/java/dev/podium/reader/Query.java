@@ -59,7 +59,7 @@ final class Query {
                         done = done.thenCompose(earlier -> read(step, batch, claim));
                     }
                     Answer all = new CombinedAnswer(listings);
-                    return done.thenCompose(last -> Futures.each(listings, catalog::staysFinal))
+                    return done.thenCompose(last -> Futures.each(listings, catalog::confirm))
                             .thenCompose(stay -> stay.contains(false)
                                     // Redis has lost data since the listings were taken.
                                     ? catalog.fresh()

@@ -1,7 +1,5 @@
 package dev.podium.reader;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -73,7 +71,7 @@ public final class Rollup {
                 .run()
                 .thenCompose(result -> catalog.findFresh(selection.id())
                         .thenCompose(later -> listing.isConfirmedBy(later, from, to)
-                                ? completedFuture(result)
+                                ? catalog.checkKept(listing, from).thenApply(kept -> result)
                                 : read(later, from, to)));
     }
 

@@ -1,6 +1,7 @@
 package dev.podium.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.podium.connection.RedisAddress;
@@ -121,6 +122,12 @@ class RollupTest extends OnEachTopology {
 
         assertThat(recent.between(hour(-240), hour(0)).total()).isEqualTo(totals("4", 4));
         assertRefused(() -> recent.between(hour(-264), hour(0)), "retention", "2026-02-19T00:00:00Z");
+
+        redis.rows(Keys.clock(SeededRedis.RUN), Map.of("0", hour(0).toEpochMilli(), "1", hour(24).toEpochMilli()));
+        assertThatThrownBy(() -> recent.between(hour(-240), hour(0)))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("retention has passed");
+        assertThat(recent.between(hour(-216), hour(0)).total().count()).isZero();
 
         redis.progress("wall", null);
         Instant today = Instant.now().truncatedTo(ChronoUnit.DAYS);

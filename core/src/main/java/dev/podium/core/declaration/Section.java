@@ -107,12 +107,12 @@ final class Section {
         return value(key, Section::isName, "text that is not empty").map(JsonNode::asText);
     }
 
-    /** The empty string stands in for a value that is missing. */
     /** A key's text before it has been checked; empty if there is none. */
     String peek(String key) {
         return node.path(key).asText();
     }
 
+    /** The empty string stands in for a value that is missing. */
     String required(String key) {
         if (!has(key)) {
             error(Text.quoted(key) + " is missing");

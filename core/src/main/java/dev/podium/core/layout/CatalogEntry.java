@@ -1,5 +1,6 @@
 package dev.podium.core.layout;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.Json;
@@ -256,6 +257,18 @@ public record CatalogEntry(
     /** The same of the sets beside them that count what {@code keep} leaves out, and then {@link #head}. */
     public List<String> heads() {
         return scoring.keep() == null ? List.of(head()) : List.of(Keys.BEYOND + head(), head());
+    }
+
+    /** Whether its job drops periods or buckets once their retention has passed. */
+    public boolean expires() {
+        return periods != null ? periods.retentionMillis() != null : rollup != null && rollup.retentionMillis() != null;
+    }
+
+    /** The start of the first of them that is kept at an instant. Only for one that {@link #expires}. */
+    public long oldestKept(long now) {
+        return periods != null
+                ? periods.names().buckets().start(now - requireNonNull(periods.retentionMillis()))
+                : requireNonNull(rollup).buckets().start(now - requireNonNull(rollup.retentionMillis()));
     }
 
     /** Whether its job ever closes a period or a stretch. */

@@ -18,7 +18,7 @@ import java.util.StringJoiner;
  *   ...:props                                  hash: cell to its sum and count
  * podium:catalog                               hash: aggregation to its CatalogEntry
  * podium:progress                              hash: run to its Progress
- * podium:clock:RUN                             sorted set: subtask, scored by its now, if rankings fade by that
+ * podium:clock:RUN                             sorted set: subtask, scored by its now, if rows fade or expire by that
  * podium:waiting                               hash: run to why it waits for Redis, while it does
  * podium:lineage                               hash: aggregation to the runs and key prefixes that it has had
  * podium:marks:RUN:{N}                         hash on each master: how many rows each writer has sent

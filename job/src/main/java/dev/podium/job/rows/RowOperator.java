@@ -24,11 +24,11 @@ import dev.podium.job.progress.SubtaskReport;
 import dev.podium.job.rows.ledger.Ledger;
 import dev.podium.job.rows.ledger.RowOperands;
 import dev.podium.job.rows.publish.ChangeCollector;
-import dev.podium.job.rows.publish.FadingClock;
 import dev.podium.job.rows.publish.LeaderWatch;
 import dev.podium.job.rows.publish.Publication;
 import dev.podium.job.rows.publish.Resync;
 import dev.podium.job.rows.publish.ResyncScheduler;
+import dev.podium.job.rows.publish.RunClock;
 import dev.podium.job.rows.store.CachedKey;
 import dev.podium.job.rows.store.RowState;
 import dev.podium.job.shuffle.FeedInput;
@@ -82,7 +82,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
     private transient HeldDeltas held;
     private transient Ledger ledger;
     private transient ResyncScheduler resyncs;
-    private transient FadingClock fadingClock;
+    private transient RunClock runClock;
     private transient LeaderWatch leaders;
     private transient RowErasure erasure;
     private transient BackfillEnd backfillEnd;
@@ -137,7 +137,15 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
 
         List<Publication> publications =
                 plans.stream().map(RowPlan::publication).toList();
-        fadingClock = new FadingClock(publications, manifest.run(), task(), ledger::now, this::write);
+        boolean wall = run.clock().followsSystem();
+        // Buckets begin on whole seconds, and the wall clock would otherwise be written with every slice.
+        runClock = new RunClock(
+                publications,
+                wall && past != null,
+                manifest.run(),
+                task(),
+                wall ? () -> ledger.now() / 1000 * 1000 : ledger::now,
+                this::write);
         leaders = new LeaderWatch(
                 publications,
                 declared.stream()
@@ -148,7 +156,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
                 input -> emit(FeedInput.OUTPUT, input),
                 keyGroups().keysOfSubtasks(parallelismsDownstream()),
                 task());
-        ChangeCollector collector = new ChangeCollector(publications, state, leaders, fadingClock);
+        ChangeCollector collector = new ChangeCollector(publications, state, leaders, runClock);
         // No row may reach the sink before a fence, and the resync of this start writes them all.
         new RowMigration(keyed, state).run(manifestState.restored());
         state.changes.sendTo(collector);
@@ -158,7 +166,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
                 publications,
                 manifest.dropping(),
                 (some, dropping) -> new Resync(state, collector, some, dropping, run.redis(), this::fail),
-                fadingClock);
+                runClock);
         erasure = new RowErasure(hiddenState, run, state, ledger, publications, resyncs, this::write, this::fail);
         backfillEnd = new BackfillEnd();
         followsDeltas = !run.clock().isExact() || !run.declarations().hasLookups();
@@ -295,7 +303,7 @@ public final class RowOperator extends Stage<RowInput, Write> implements HeldDel
 
     private void flush() throws Exception {
         held.applyAll();
-        fadingClock.tell();
+        runClock.tell();
         state.changes.drain();
         leaders.flush(wallTime());
         flushNow();

@@ -11,6 +11,7 @@ import dev.podium.core.layout.Keys;
 import dev.podium.reader.SeededRedis;
 import dev.podium.server.Client;
 import dev.podium.server.OnRedis;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -62,6 +63,17 @@ class PeriodReadsTest extends OnRedis {
                         .asText())
                 .isEqualTo("2026-02-28");
         client.get(DAILY + "?period=2026-02-01").fails(400, "past its retention", "2026-02-27");
+    }
+
+    @Test
+    void aPeriodThatTheJobHasDroppedSinceItsReportIsNotReadAsEmpty() {
+        redis.rows(
+                Keys.clock(SeededRedis.entry("items").run()),
+                Map.of("0", Instant.parse("2026-03-03T00:00:00Z").toEpochMilli()));
+
+        client.get(DAILY + "?period=2026-02-28").fails(503, "retention has passed");
+        client.get(DAILY + "?versusPeriod=2026-02-28").fails(503, "retention has passed");
+        assertThat(client.get(DAILY).each("value")).contains("ann");
     }
 
     @Test

@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.common.TaskInfo;
 
 /**
- * Passes writes on, with the subtask's {@code now} ahead of the rows that it has weighed by it. Readers of rankings that
- * fade on the event clock need that, since their rows may be newer than {@code asOf}. They take the greatest of all subtasks'.
+ * Passes writes on, with the subtask's {@code now} ahead of the rows that it has weighed or dropped by it. Readers need that of what
+ * fades or expires by a clock other than theirs, since the rows may be newer than {@code asOf}. They take the greatest of all subtasks'.
  */
-public final class FadingClock implements Consumer<Write> {
+public final class RunClock implements Consumer<Write> {
     private final boolean needed;
     private final byte[] key;
     private final TaskInfo task;
@@ -24,10 +24,16 @@ public final class FadingClock implements Consumer<Write> {
     private final Consumer<Write> sink;
     private long told = Long.MIN_VALUE;
 
-    public FadingClock(
-            List<Publication> publications, String run, TaskInfo task, LongSupplier now, Consumer<Write> sink) {
+    public RunClock(
+            List<Publication> publications,
+            boolean readersKnowNow,
+            String run,
+            TaskInfo task,
+            LongSupplier now,
+            Consumer<Write> sink) {
         this.needed = publications.stream()
-                .anyMatch(publication -> publication.entry.scoring().fadesByItsRun());
+                .anyMatch(publication -> publication.entry.scoring().fadesByItsRun()
+                        || (!readersKnowNow && publication.entry.expires()));
         this.key = Keys.clock(run).getBytes(UTF_8);
         this.task = task;
         this.now = now;
