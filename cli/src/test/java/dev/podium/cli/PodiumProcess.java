@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,7 +55,9 @@ final class PodiumProcess implements AutoCloseable {
 
     PodiumProcess awaitReady() throws IOException {
         await().atMost(PATIENCE).until(() -> isReady() || !process.isAlive());
-        assertThat(isReady()).as(Files.readString(err)).isTrue();
+        assertThat(isReady())
+                .as(() -> "ended with " + process.exitValue() + ": " + said())
+                .isTrue();
         return this;
     }
 
@@ -82,6 +85,19 @@ final class PodiumProcess implements AutoCloseable {
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();
+    }
+
+    /** All that it has printed, and the errors in its logs. */
+    private String said() {
+        try (Stream<Path> files = Files.walk(out.getParent())) {
+            StringBuilder said = new StringBuilder(Files.readString(out) + Files.readString(err));
+            for (Path log : files.filter(file -> file.endsWith("podium.log")).toList()) {
+                said.append(Files.readString(log).replaceAll("(?m)^\\S+ INFO .*\\n", ""));
+            }
+            return said.toString();
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 
     private boolean isReady() throws IOException {

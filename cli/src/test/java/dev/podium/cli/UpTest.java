@@ -73,7 +73,7 @@ class UpTest {
     }
 
     @Test
-    void killBeforeTheFirstCheckpointLosesNothingUnderStartLatest() throws Exception {
+    void killBeforeTheFirstCheckpointLosesNothingUnderStartLatestAndABrokerThatFailsIsNamed() throws Exception {
         Path data = dir.resolve("data");
         List<ProcessHandle> children;
         try (PodiumProcess first = up(data, 1, "latest")) {
@@ -95,6 +95,9 @@ class UpTest {
             second.awaitReady();
             podium("status", "--wait").endedWith(0);
             assertThat(get("topks/top_items?entity=ann")).contains("\"metric\":7");
+
+            Files.move(data.resolve("kafka"), data.resolve("gone"));
+            assertThat(second.awaitEnd().endedWith(1).err()).contains("Kafka has failed", "podium.log");
         }
     }
 

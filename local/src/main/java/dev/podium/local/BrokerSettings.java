@@ -12,9 +12,9 @@ final class BrokerSettings {
 
     private BrokerSettings() {}
 
-    static Map<String, String> of(Path data, int port) {
+    static Map<String, String> of(Path data, int port, int controllerPort) {
         Map<String, String> settings = new HashMap<>();
-        String controller = Ports.LOOPBACK + ":" + Ports.free();
+        String controller = Ports.LOOPBACK + ":" + controllerPort;
         settings.put("process.roles", "broker,controller");
         settings.put("node.id", Integer.toString(NODE_ID));
         settings.put("log.dirs", data.toString());

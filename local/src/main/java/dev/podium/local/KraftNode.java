@@ -1,5 +1,6 @@
 package dev.podium.local;
 
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -34,7 +35,8 @@ final class KraftNode {
     private final ControllerServer controller;
     private final BrokerServer broker;
 
-    KraftNode(KafkaConfig config) {
+    /** The controller takes a socket that is bound already: if its port were taken meanwhile, it would end the JVM. */
+    KraftNode(KafkaConfig config, ServerSocketChannel ofController) {
         var storage = KafkaRaftServer.initializeLogDirs(config, LoggerFactory.getLogger(KraftNode.class), "");
         SharedServer shared = new SharedServer(
                 config,
@@ -45,7 +47,9 @@ final class KraftNode {
                         QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
                 List.of(),
                 new StandardFaultHandlerFactory(),
-                ServerSocketFactory.INSTANCE);
+                (listener, address, backlog, buffer) -> listener.equals("CONTROLLER")
+                        ? ofController
+                        : ServerSocketFactory.INSTANCE.openServerSocket(listener, address, backlog, buffer));
         controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), storage._2());
         broker = new BrokerServer(shared);
     }

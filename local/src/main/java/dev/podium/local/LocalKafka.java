@@ -1,8 +1,11 @@
 package dev.podium.local;
 
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.Map;
 import kafka.server.KafkaConfig;
+import org.apache.kafka.common.utils.Exit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,16 @@ public final class LocalKafka implements AutoCloseable {
         return kafka;
     }
 
+    /** On a fatal fault, such as a full disk, a broker logs it and ends the JVM. This has every broker run an action in between. */
+    public static void beforeFatalEnd(Runnable lastWords) {
+        Exit.Procedure end = (status, message) -> {
+            lastWords.run();
+            Runtime.getRuntime().halt(status);
+        };
+        Exit.setHaltProcedure(end);
+        Exit.setExitProcedure(end);
+    }
+
     private LocalKafka(Path dir, int port, Map<String, String> properties) {
         this.dir = dir.toAbsolutePath();
         this.port = port;
@@ -55,9 +68,14 @@ public final class LocalKafka implements AutoCloseable {
         stop();
         Ports.require(port, "Kafka");
         try {
-            Map<String, String> settings = BrokerSettings.of(BrokerStorage.prepare(dir), port);
+            Path data = BrokerStorage.prepare(dir);
+            ServerSocketChannel controller =
+                    ServerSocketChannel.open().bind(new InetSocketAddress(Ports.loopback(), 0));
+            controller.configureBlocking(false);
+            Map<String, String> settings =
+                    BrokerSettings.of(data, port, controller.socket().getLocalPort());
             settings.putAll(properties);
-            node = new KraftNode(new KafkaConfig(settings, false));
+            node = new KraftNode(new KafkaConfig(settings, false), controller);
             node.start();
         } catch (Exception e) {
             stop();

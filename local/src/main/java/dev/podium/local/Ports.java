@@ -3,7 +3,7 @@ package dev.podium.local;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -66,7 +66,9 @@ public final class Ports {
     }
 
     private static void bind(int port) throws IOException {
-        try (ServerSocket socket = new ServerSocket()) {
+        // It does not listen, since a process that is being started meanwhile would hold the port for a moment.
+        try (Socket socket = new Socket()) {
+            socket.setReuseAddress(true);
             socket.bind(new InetSocketAddress(loopback(), port));
         }
     }

@@ -142,6 +142,7 @@ public final class UpCommand implements Subcommand {
         FileSystems.load(settings);
         Checkpoints checkpoints = data.checkpoints();
         terminal.note((checkpoints.latest().isPresent() ? "Resuming from " : "Starting in ") + dataDirectory + ".");
+        LocalKafka.beforeFatalEnd(() -> terminal.note("Kafka has failed; " + data.log() + " says why."));
         Future<LocalKafka> broker = kafka.client().isPresent()
                 ? null
                 : parts.start("kafka", () -> LocalKafka.start(data.kafka(), ports.kafka()));
