@@ -72,6 +72,14 @@ class CheckTest {
                 .contains("Its history is in " + dir.resolve("past"), "whose at is before 2026-03-01T00:00:00Z");
     }
 
+    @Test
+    void anUpgradeThatLeavesAHistoryOutIsToldToDeclareItAgain() throws IOException {
+        String withHistory =
+                OLD.replace("table: t,", "table: t, history: {files: [past], field: at, until: 2026-03-01},");
+
+        assertThat(against(OLD.replace("gone", "new"), withHistory)).contains("d.t had a history", "declare it again");
+    }
+
     private String against(String next, String old) throws IOException {
         return Outcome.podium(
                         "check",

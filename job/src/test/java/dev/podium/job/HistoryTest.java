@@ -237,6 +237,12 @@ class HistoryTest extends OnABackfill {
                     .contains("purchases.k lacks events", "no longer declared", "--accept-gap")
                     .doesNotContain("kept");
 
+            complete(job.start(declare("IMMUTABLE_EDGE", "", KEPT), 1, savepoint), "kept");
+            savepoint = job.stopWithSavepoint(dir, false);
+            assertThat(job.start(without, 1, savepoint).refusal())
+                    .as("when no ranking has it any more")
+                    .contains("no longer declared");
+
             job.consent = new Consent(false, true, true);
             reach(job.start(without, 1, savepoint), Map.of("tea", 40.0));
             complete(job, "k");
@@ -244,9 +250,6 @@ class HistoryTest extends OnABackfill {
             savepoint = job.stopWithSavepoint(dir, false);
 
             job.consent = BACKFILL;
-            assertThat(job.start(declare("IMMUTABLE_EDGE", "", "{topk: k, shards: 3}", KEPT), 1, savepoint)
-                            .refusal())
-                    .contains("no longer declared");
 
             reach(
                     job.start(declare("IMMUTABLE_EDGE", history, "{topk: k, shards: 2}", KEPT), 1, savepoint),

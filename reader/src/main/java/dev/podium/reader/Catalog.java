@@ -78,14 +78,17 @@ final class Catalog {
     /** To follow a read. False if its period is final, and by the present report of its run no longer. It fails as {@link #checkKept} does. */
     CompletableFuture<Boolean> confirm(Listing listing) {
         Period period = listing.period();
-        if (period == null) {
-            return completedFuture(true);
-        }
-        CompletableFuture<Boolean> stays = period.isFinal()
-                ? redis.call(commands ->
-                        commands.hget(Keys.PROGRESS, listing.entry().run()).thenApply(listing::staysFinal))
-                : completedFuture(true);
-        return stays.thenCombine(checkKept(listing, period.from()), (same, kept) -> same);
+        CompletableFuture<Boolean> stays = period == null || !period.isFinal()
+                ? completedFuture(true)
+                : redis.call(commands ->
+                        commands.hget(Keys.PROGRESS, listing.entry().run()).thenApply(listing::staysFinal));
+        return stays.thenCombine(checkKept(listing), (same, kept) -> same);
+    }
+
+    /** Of the period that was read, if there is one. */
+    CompletableFuture<Void> checkKept(Listing listing) {
+        Period period = listing.period();
+        return period == null ? completedFuture(null) : checkKept(listing, period.from());
     }
 
     /** To follow a read. It fails if the job has dropped the bucket or period since its last report, so that it was read as empty. */

@@ -173,7 +173,8 @@ record Listing(
         return entry.expires()
                 && progress != null
                 && !progress.onWallClock()
-                && !entry.coverage().filling();
+                && !entry.coverage().filling()
+                && (progress.pace().resyncing() || progress.aggregations().contains(Keys.field(entry.id())));
     }
 
     Declared describe() {

@@ -187,7 +187,7 @@ public final class Ranking {
         List<String> values = page.rows().stream().map(Row::value).distinct().toList();
         Answer both = new CombinedAnswer(List.of(page, theirs));
         return redis.call(commands -> new RankedSet(commands, theirs, key).places(values))
-                .thenCompose(places -> catalog.confirm(theirs).thenApply(stays -> places))
+                .thenCompose(places -> catalog.checkKept(theirs).thenApply(kept -> places))
                 .thenApply(places -> new Comparison(places, both.asOf(), both.problems()));
     }
 

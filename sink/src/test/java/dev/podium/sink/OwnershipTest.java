@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OwnershipTest extends OnBothDeployments {
     private static final CatalogEntry NEXT = TOP.ownedBy("run2");
@@ -74,8 +76,9 @@ class OwnershipTest extends OnBothDeployments {
         assertThat(catalog()).containsExactly(moved);
     }
 
-    @Test
-    void aReplacementThatWasCutShortAndIsRepeatedLeavesNothingOfTheOldRun() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReplacementThatWasCutShortLeavesNothingOfTheOldRunAfterAnotherOrADrop(boolean dropped) throws Exception {
         lease(TOP).close();
         replace(NEXT);
         redis.put(Keys.clock("run1"), "0");
@@ -83,7 +86,11 @@ class OwnershipTest extends OnBothDeployments {
                 Keys.CATALOG,
                 on -> on.hset(Keys.CATALOG, Keys.field(TOP.id()), Json.write(TOP.ownedBy("(being replaced)"))));
 
-        replace(ranking("run3", "top"));
+        if (dropped) {
+            open(RedisAdmin.connect(uri())).drop(catalog().get(0));
+        } else {
+            replace(ranking("run3", "top"));
+        }
 
         assertThat(redis.keys()).noneMatch(key -> key.contains("run1"));
     }

@@ -49,7 +49,7 @@ public record UpgradePreview(Declarations before, Declarations after) {
         printRejections(terminal);
     }
 
-    private static void printFlags(Terminal terminal, Set<Table> backfilled, boolean changes) {
+    private void printFlags(Terminal terminal, Set<Table> backfilled, boolean changes) {
         if (backfilled.isEmpty()) {
             terminal.say("The upgrade needs no flag.");
             return;
@@ -60,7 +60,13 @@ public record UpgradePreview(Declarations before, Declarations after) {
         for (Table table : backfilled) {
             History history = table.history();
             Long until = history == null ? null : history.until();
-            if (history == null) {
+            if (history == null
+                    && before.table(table.database(), table.name())
+                            .map(Table::history)
+                            .isPresent()) {
+                terminal.say(table.fullName()
+                        + " had a history. If its events would count, declare it again, or pass --accept-gap.");
+            } else if (history == null) {
                 terminal.say(table.fullName() + " has no history. If the topic " + table.topic()
                         + " has lost events that would count, it needs one, or --accept-gap.");
             } else if (until != null) {

@@ -143,6 +143,8 @@ final class LeaderBoard {
                 // It has no rows whose dropping would bring it up again.
                 recheckAt(ranking.passes(requireNonNull(start)), cached, board);
             }
+        } else if (!top.isEmpty() && before.fields() != after.fields()) {
+            setAnnounced(cached, board, after);
         }
         Long closes = ranking.closes(start);
         if (closes != null && !after.isFinal() && hasHadRows) {

@@ -1,12 +1,9 @@
 package dev.podium.job.manifest;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
-import dev.podium.core.layout.Gap;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputFile;
@@ -25,7 +22,7 @@ final class AvailableEvents {
     private final Manifest before;
     private final @Nullable TopicPast topics;
     private final Disk disk;
-    private final long now;
+    private final Map<String, Long> histories;
     private final Map<String, List<TopicPast.Extent>> extents = new HashMap<>();
     private final Map<String, OfTable> tables = new HashMap<>();
 
@@ -45,11 +42,11 @@ final class AvailableEvents {
         }
     }
 
-    AvailableEvents(Manifest before, @Nullable TopicPast topics, Disk disk, long now) {
+    AvailableEvents(Manifest before, @Nullable TopicPast topics, Disk disk, Map<String, Long> histories) {
         this.before = before;
         this.topics = topics;
         this.disk = disk;
-        this.now = now;
+        this.histories = histories;
     }
 
     OfTable of(Table table) {
@@ -71,18 +68,11 @@ final class AvailableEvents {
 
     /** What the job has counted from elsewhere than the topic as it is now: from a former log, or a history that is no longer declared. */
     List<Loss> outOfReach(Table table) {
-        Stream<Long> formerHistory = table.history() != null
-                ? Stream.empty()
-                : before.entriesOf(table)
-                        .flatMap(entry -> Stream.concat(
-                                Stream.ofNullable(entry.history()).map(cut -> requireNonNullElse(cut.until(), now)),
-                                entry.gaps().stream()
-                                        .filter(gap -> gap.cause() == Gap.Cause.HISTORY)
-                                        .map(Gap::since)));
+        Long formerHistory = table.history() == null ? histories.get(table.fullName()) : null;
         return Stream.concat(
                         Stream.ofNullable(before.formerLogs().get(table.topic()))
                                 .map(time -> Loss.ofFormerLog(table, null, time)),
-                        formerHistory.max(Long::compare).map(time -> Loss.ofFormerHistory(table, time)).stream())
+                        Stream.ofNullable(formerHistory).map(time -> Loss.ofFormerHistory(table, time)))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.podium.job.manifest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Declarations;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -36,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param backfill null unless one is under way
  * @param completeBelow no generation before this one is still filling
  * @param formerLogs by topic: about the latest time of the events that went when it was made anew or lost its end
+ * @param histories by table: the latest time that a history of it has given, whether or not that is still declared
  */
 public record Manifest(
         int format,
@@ -48,7 +51,8 @@ public record Manifest(
         @Nullable BackfillPlan backfill,
         int completeBelow,
         Rewind rewind,
-        Map<String, Long> formerLogs) {
+        Map<String, Long> formerLogs,
+        Map<String, Long> histories) {
     /** The version of the layouts in the rows stage's state. A change of any of them raises it. */
     public static final int FORMAT = 3;
 
@@ -91,7 +95,17 @@ public record Manifest(
         Manifest merged = restored.stream()
                 .max(Comparator.comparingInt(manifest -> manifest.aggregations.size()))
                 .orElse(new Manifest(
-                        FORMAT, run.id(), run.clock().start(), 0, Map.of(), false, null, 0, Rewind.NONE, Map.of()));
+                        FORMAT,
+                        run.id(),
+                        run.clock().start(),
+                        0,
+                        Map.of(),
+                        false,
+                        null,
+                        0,
+                        Rewind.NONE,
+                        Map.of(),
+                        Map.of()));
         for (Manifest manifest : restored) {
             StateSerializer.checkFormat(manifest.format, FORMAT);
             merged = merged.asFarAs(manifest);
@@ -113,7 +127,8 @@ public record Manifest(
                 backfill == null || backfill.first() < complete ? null : backfill,
                 complete,
                 rewind,
-                formerLogs);
+                formerLogs,
+                histories);
     }
 
     public Manifest at(long instant, boolean stillDropping) {
@@ -127,24 +142,55 @@ public record Manifest(
                 backfill,
                 completeBelow,
                 rewind,
-                formerLogs);
+                formerLogs,
+                histories);
     }
 
     public Manifest with(Map<String, Entry> entries) {
         return new Manifest(
-                format, run, now, generations, entries, dropping, backfill, completeBelow, rewind, formerLogs);
+                format,
+                run,
+                now,
+                generations,
+                entries,
+                dropping,
+                backfill,
+                completeBelow,
+                rewind,
+                formerLogs,
+                histories);
     }
 
     /** Once a checkpoint covers all of the backfill. */
     public Manifest filled() {
         return new Manifest(
-                format, run, now, generations, aggregations, dropping, null, generations, rewind, formerLogs);
+                format,
+                run,
+                now,
+                generations,
+                aggregations,
+                dropping,
+                null,
+                generations,
+                rewind,
+                formerLogs,
+                histories);
     }
 
     /** The aggregations, the backfill and the rewind are the same in every subtask, so all but one store this. */
     public Manifest withoutAggregations() {
         return new Manifest(
-                format, run, now, generations, Map.of(), dropping, null, completeBelow, Rewind.NONE, Map.of());
+                format,
+                run,
+                now,
+                generations,
+                Map.of(),
+                dropping,
+                null,
+                completeBelow,
+                Rewind.NONE,
+                Map.of(),
+                Map.of());
     }
 
     public static String key(Table table, Aggregation aggregation) {
@@ -157,8 +203,23 @@ public record Manifest(
         return requireNonNull(aggregations.get(key(table, aggregation)));
     }
 
+    /** With those that have been read since the last start. One without {@code until} reaches no further than {@code instant}. */
+    Map<String, Long> histories(Declarations declarations, long instant) {
+        Map<String, Long> known = new TreeMap<>();
+        for (Table table : declarations.tables()) {
+            Optional.ofNullable(histories.get(table.fullName()))
+                    .or(() -> entriesOf(table)
+                            .flatMap(entry -> Stream.ofNullable(entry.history))
+                            .map(cut -> requireNonNullElse(cut.until(), instant))
+                            .max(Long::compare))
+                    .filter(time -> time != Long.MIN_VALUE)
+                    .ifPresent(time -> known.put(table.fullName(), time));
+        }
+        return known;
+    }
+
     /** Those that count a table's events, whether or not they are still declared. */
-    Stream<Entry> entriesOf(Table table) {
+    private Stream<Entry> entriesOf(Table table) {
         return aggregations.entrySet().stream()
                 .filter(entry -> {
                     List<String> parts = Keys.split(entry.getKey());

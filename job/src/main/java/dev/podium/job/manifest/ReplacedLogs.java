@@ -78,7 +78,8 @@ final class ReplacedLogs {
                 backfill == null ? null : backfill.rewound(rewind, run.declarations()),
                 before.completeBelow(),
                 rewind,
-                formerLogs);
+                formerLogs,
+                before.histories());
     }
 
     /**

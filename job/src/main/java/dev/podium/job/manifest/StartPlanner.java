@@ -58,6 +58,7 @@ public final class StartPlanner {
 
     private final Map<AggregationId, Integer> begun = new HashMap<>();
     private final Set<String> refusals = new LinkedHashSet<>();
+    private final Map<String, Long> histories;
     private int generations;
 
     private StartPlanner(Run run, Manifest restored, ReadSoFar read, @Nullable TopicPast topics, long wallTime) {
@@ -68,7 +69,8 @@ public final class StartPlanner {
         this.wallTime = wallTime;
         this.now = run.clock().followsSystem() ? Math.max(wallTime, restored.now()) : restored.now();
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
-        this.supplies = new AvailableEvents(before, topics, DISK, now);
+        this.histories = before.histories(run.declarations(), now);
+        this.supplies = new AvailableEvents(before, topics, DISK, Map.copyOf(histories));
         this.redeclared = new Redeclared(run.declarations(), before, read, now);
         this.mending = new GapMending(run, before, read, topics, supplies, now);
         this.generations = before.generations();
@@ -154,7 +156,8 @@ public final class StartPlanner {
                 backfill,
                 before.completeBelow(),
                 before.rewind(),
-                before.formerLogs());
+                before.formerLogs(),
+                histories);
     }
 
     private boolean isKept(Aggregation aggregation) {
@@ -288,6 +291,10 @@ public final class StartPlanner {
             return;
         }
         AvailableEvents.OfTable supply = supplies.of(table);
+        if (history != null && !supply.readBefore()) {
+            // The next start dates the new export.
+            histories.remove(table.fullName());
+        }
         List<Long> starts = stateless
                 ? List.of()
                 : supply.extents().stream().map(TopicPast.Extent::start).toList();

@@ -23,6 +23,7 @@ public final class ManifestMigration {
         ObjectNode manifest = Json.read(json, ObjectNode.class);
         manifest.putIfAbsent("rewind", manifest.pojoNode(Rewind.NONE));
         manifest.putIfAbsent("formerLogs", manifest.objectNode());
+        manifest.putIfAbsent("histories", manifest.objectNode());
         for (JsonNode stored : manifest.path("aggregations")) {
             ObjectNode entry = (ObjectNode) stored;
             entry.putIfAbsent("liveFrom", entry.arrayNode());

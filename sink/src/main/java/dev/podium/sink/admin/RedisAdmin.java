@@ -1,7 +1,6 @@
 package dev.podium.sink.admin;
 
 import dev.podium.core.layout.CatalogEntry;
-import dev.podium.core.layout.Keys;
 import dev.podium.core.layout.Progress;
 import dev.podium.sink.catalog.Catalogs;
 import dev.podium.sink.catalog.Ownership;
@@ -83,9 +82,7 @@ public final class RedisAdmin implements AutoCloseable {
             // After each slice, so that a drop which is cut short is mended too.
             askOwner.run();
         }
-        Catalogs.remove(masters, entry.id());
-        masters.at(Keys.LINEAGE).hdel(Keys.LINEAGE, Keys.field(entry.id()));
-        Ownership.forgetIfEmpty(masters, entry.run());
+        Ownership.unlist(masters, entry);
         return removed;
     }
 

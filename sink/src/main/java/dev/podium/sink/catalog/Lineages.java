@@ -1,7 +1,5 @@
 package dev.podium.sink.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.podium.core.Json;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Keys;
@@ -120,10 +118,10 @@ final class Lineages {
                 .filter(head -> !entry.heads().contains(head));
     }
 
-    /** The run of an entry that this one has replaced. After a replacement that was cut short, only the lineage tells which it may be. */
-    Stream<String> formerOwners(CatalogEntry listed) {
-        return listed.run().equals(Ownership.NOBODY)
-                ? requireNonNull(known.get(Keys.field(listed.id()))).replaced().stream()
+    /** The run of an entry. After a replacement that was cut short, only the lineage tells which it may be. */
+    static Stream<String> owners(CatalogEntry listed, @Nullable Lineage lineage) {
+        return lineage != null && listed.run().equals(Ownership.NOBODY)
+                ? Stream.concat(Stream.of(lineage.owner()), lineage.replaced().stream())
                 : Stream.of(listed.run());
     }
 }

@@ -99,7 +99,10 @@ public final class Ownership {
                 foreign,
                 heads(Stream.of(foreign, unowned, taken).flatMap(List::stream).toList()));
         taken.forEach(entry -> Catalogs.write(masters, entry));
-        foreign.stream().flatMap(lineages::formerOwners).distinct().forEach(other -> forgetIfEmpty(masters, other));
+        foreign.stream()
+                .flatMap(listed -> Lineages.owners(listed, recorded.get(Keys.field(listed.id()))))
+                .distinct()
+                .forEach(other -> forgetIfEmpty(masters, other));
     }
 
     /**
@@ -257,8 +260,16 @@ public final class Ownership {
         return Optional.ofNullable(Catalogs.find(masters, List.of(id)).get(id)).map(CatalogEntry::run);
     }
 
+    /** Takes an entry out of the catalog, with all that only it needed. */
+    public static void unlist(Masters masters, CatalogEntry entry) {
+        Lineage lineage = new Lineages(List.of(entry), Map.of()).read(masters).get(Keys.field(entry.id()));
+        Catalogs.remove(masters, entry.id());
+        masters.at(Keys.LINEAGE).hdel(Keys.LINEAGE, Keys.field(entry.id()));
+        Lineages.owners(entry, lineage).forEach(run -> forgetIfEmpty(masters, run));
+    }
+
     /** Removes the progress and leases of a run that owns nothing any more. */
-    public static void forgetIfEmpty(Masters masters, String run) {
+    private static void forgetIfEmpty(Masters masters, String run) {
         if (Catalogs.all(masters).stream().noneMatch(entry -> entry.run().equals(run))) {
             ProgressBoard.erase(masters, run);
             masters.at(Keys.clock(run)).unlink(Keys.clock(run));
