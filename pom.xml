@@ -24,8 +24,8 @@
     <module>kafka</module>
     <module>local</module>
     <module>connection</module>
-    <module>reader</module>
     <module>sink</module>
+    <module>reader</module>
     <module>job</module>
     <module>testing</module>
     <module>server</module>
@@ -38,6 +38,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.0</kafka.version>
+    <!-- Most tests spend most of their time waiting for servers. -->
+    <forkCount>3</forkCount>
     <!-- JUnit tags that run only under the profile of the same name. -->
     <excluded.browser>browser</excluded.browser>
     <excluded.cluster>cluster</excluded.cluster>
@@ -302,9 +304,8 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Without the optimizing compiler the code cache is 48 MB, which Flink and Kafka together fill. -->
-            <argLine>-Xmx2g -XX:MetaspaceSize=256m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
-            <!-- Most tests spend most of their time waiting for servers. -->
-            <forkCount>3</forkCount>
+            <argLine>-Xmx2g -XX:MetaspaceSize=256m -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <runOrder>alphabetical</runOrder>
             <excludedGroups>${excluded.browser},${excluded.cluster}</excludedGroups>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>

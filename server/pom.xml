@@ -11,6 +11,11 @@
   <artifactId>podium-server</artifactId>
   <description>The HTTP API and the live page.</description>
 
+  <properties>
+    <!-- Its tests run beside the job's, which take far longer. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.podium</groupId>
