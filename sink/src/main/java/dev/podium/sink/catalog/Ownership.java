@@ -13,7 +13,6 @@ import dev.podium.sink.link.WaitNote;
 import dev.podium.sink.scan.KeyScan;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +29,6 @@ public final class Ownership {
 
     /** Stands for the owner while its rows are cleared, so that neither the old run nor the new one writes. */
     static final String NOBODY = "(being replaced)";
-
-    /** Longer than a reader keeps its copy of the catalog. */
-    private static final Duration READERS_LOOK_AGAIN = Duration.ofMillis(1500);
 
     private volatile List<CatalogEntry> entries;
     private final boolean replace;
@@ -78,7 +74,7 @@ public final class Ownership {
         for (CatalogEntry entry : entries) {
             CatalogEntry listed = present.get(entry.id());
             if (listed != null && !isForeign(listed)) {
-                succeed(masters, listed, entry);
+                Succession.list(masters, listed, entry);
             }
         }
         keep(masters);
@@ -146,7 +142,7 @@ public final class Ownership {
                 if (!first) {
                     return false;
                 }
-                succeed(masters, listed, entry);
+                Succession.list(masters, listed, entry);
             }
         }
         return true;
@@ -164,50 +160,14 @@ public final class Ownership {
             }
             if (entry.coverage().filling()) {
                 Catalogs.write(masters, listed.keptAt(null, progress));
-            } else if (!respells(listed, entry)) {
-                succeed(masters, listed, entry);
+            } else if (!Succession.respells(listed, entry)) {
+                Succession.list(masters, listed, entry);
             } else if (first) {
-                succeed(masters, listed, entry);
+                Succession.list(masters, listed, entry);
                 // The others may have written rows already.
                 Fence.revoke(masters, run());
             }
         }
-    }
-
-    /** Lists an entry in place of an earlier one. While the new one is filling, the earlier stays for its readers, with its last {@code asOf} and its gap. */
-    private static void succeed(Masters masters, CatalogEntry listed, CatalogEntry entry) throws InterruptedException {
-        if (entry.coverage().filling()) {
-            Progress progress = ProgressBoard.read(masters, listed.run()).orElse(null);
-            Catalogs.write(masters, listed.keptAt(listed.asOf(progress), progress));
-            return;
-        }
-        if (respells(listed, entry)) {
-            // No reader may take the rows of one for those of the other, so for a moment there are none.
-            Catalogs.write(masters, listed.covering(listed.coverage().keptAt(null)));
-            new KeyScan(masters, listed.heads()).unlinkAll();
-            Catalogs.write(masters, entry.covering(entry.coverage().keptAt(null)));
-            Thread.sleep(READERS_LOOK_AGAIN.toMillis());
-        }
-        // A resync replaces the rows that the successor would look for. These it would not.
-        if (!listed.head().equals(entry.head())) {
-            new KeyScan(masters, listed.heads()).unlinkAll();
-        } else if (listed.hasHash() && !entry.hasHash()) {
-            KeyScan keys = new KeyScan(masters, List.of(listed.head()));
-            for (KeyScan.Slice slice = keys.next(); slice != null; slice = keys.next()) {
-                new KeyScan.Slice(
-                                slice.master(),
-                                slice.keys().stream()
-                                        .filter(key -> key.endsWith(Keys.PROPERTIES_SUFFIX))
-                                        .toList())
-                        .unlink();
-            }
-        }
-        Catalogs.write(masters, entry);
-    }
-
-    /** Whether a member or a score would mean something else once the entry is listed. */
-    private static boolean respells(CatalogEntry listed, CatalogEntry entry) {
-        return !entry.coverage().filling() && !listed.scoring().spellsLike(entry.scoring());
     }
 
     /** Whether the subtask that takes the aggregations has done so. */
@@ -221,7 +181,7 @@ public final class Ownership {
             CatalogEntry listed = present.get(entry.id());
             return listed != null
                     && !isForeign(listed)
-                    && !respells(listed, entry)
+                    && !Succession.respells(listed, entry)
                     && listed.coverage().filling() == entry.coverage().filling();
         });
     }
