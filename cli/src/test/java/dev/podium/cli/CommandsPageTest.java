@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.job.options.CommandLines;
@@ -18,6 +19,7 @@ class CommandsPageTest {
         assertThat(page)
                 .as("The page is generated. Regenerate it with: ./mvnw test -pl cli -am -Dtest=CommandsPageTest"
                         + " -Dsurefire.failIfNoSpecifiedTests=false -Dpodium.regenerate=true")
+                .usingCharset(UTF_8)
                 .hasContent(CommandsPage.markdown());
     }
 

@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.Writer;
@@ -32,7 +33,7 @@ class LimitsTest {
             String said = outcome.refusal(3);
             assertThat(outcome.out()).containsPattern("1  big +7\n").contains("2 counted, 0 skipped, 4 rejected");
             assertThat(dir.resolve(said.substring(said.lastIndexOf(' ') + 1)))
-                    .content()
+                    .content(UTF_8)
                     .hasLineCount(4)
                     .contains("512 KiB", "64 levels", "38 digits", "4 KiB");
         }

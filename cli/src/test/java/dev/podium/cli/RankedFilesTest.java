@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -142,7 +143,7 @@ class RankedFilesTest {
                         "Warning: ranking shop.orders.by_colour has skipped every event: they lack a usable value for \"colour\"",
                         "1  price is not a number",
                         "Windows are as of 2026-03-03T03:00:00Z");
-        assertThat(dir.resolve("rejected.jsonl")).content().hasLineCount(1).contains("events.jsonl:7", "much");
+        assertThat(dir.resolve("rejected.jsonl")).content(UTF_8).hasLineCount(1).contains("events.jsonl:7", "much");
     }
 
     @Test
@@ -183,7 +184,7 @@ class RankedFilesTest {
                 .endedWith(3);
 
         assertThat(outcome.err()).contains("Redis is unchanged");
-        assertThat(dir.resolve("aside.jsonl")).content().contains("Access denied");
+        assertThat(dir.resolve("aside.jsonl")).content(UTF_8).contains("Access denied");
         assertThat(redis.zscore(ANN, "apple")).isEqualTo(3.3);
     }
 

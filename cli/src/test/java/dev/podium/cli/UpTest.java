@@ -1,5 +1,6 @@
 package dev.podium.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -68,7 +69,7 @@ class UpTest {
             assertThat(second.stop().endedWith(0).err()).contains("Resuming").doesNotContain("No last checkpoint");
         }
         awaitEnd(children);
-        assertThat(data.resolve("podium.log")).content().contains("Completed checkpoint");
+        assertThat(data.resolve("podium.log")).content(UTF_8).contains("Completed checkpoint");
         assertThat(data.resolve("scratch")).doesNotExist();
     }
 

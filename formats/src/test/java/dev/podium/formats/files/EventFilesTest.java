@@ -102,7 +102,7 @@ class EventFilesTest extends SavedFiles {
         // Like an object store's, this stream has nothing available at a member's end.
         InputStream members =
                 new SequenceInputStream(new ByteArrayInputStream(member), new ByteArrayInputStream(member));
-        assertThat(InputFile.content(members)).hasContent(JSON + JSON);
+        assertThat(InputFile.content(members)).asString(UTF_8).isEqualTo(JSON + JSON);
 
         InputStream failing = new SequenceInputStream(
                 new ByteArrayInputStream(member), new BrokenInputStream(new SocketException("reset")));
