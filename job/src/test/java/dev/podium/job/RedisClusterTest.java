@@ -1,5 +1,6 @@
 package dev.podium.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.podium.core.declaration.Declarations;
@@ -73,7 +74,7 @@ class RedisClusterTest extends OnAFreshTopic {
             // Podium's own keys, which sort first, and then some of rows.
             masters.forEach(master -> slots.add(master.keys("*").stream()
                     .sorted()
-                    .map(SlotHash::getSlot)
+                    .map(key -> SlotHash.getSlot(key.getBytes(UTF_8)))
                     .distinct()
                     .limit(12)
                     .toList()));

@@ -1,5 +1,6 @@
 package dev.podium.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import dev.podium.local.LocalRedisCluster;
@@ -70,7 +71,7 @@ record Deployment(String name, List<RedisProcess> nodes) {
 
     /** The masters hold equal ranges of slots, in order. */
     RedisProcess nodeOf(String key) {
-        return nodes.get(((SlotHash.getSlot(key) + 1) * nodes.size() - 1) / SlotHash.SLOT_COUNT);
+        return nodes.get(((SlotHash.getSlot(key.getBytes(UTF_8)) + 1) * nodes.size() - 1) / SlotHash.SLOT_COUNT);
     }
 
     public <T> T at(String key, Function<RedisCommands<String, String>, T> call) {
