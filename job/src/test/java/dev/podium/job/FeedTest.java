@@ -182,6 +182,31 @@ class FeedTest extends OnAFreshTopic {
         }
     }
 
+    @Test
+    void anErasedEntityOfAFormerFeederIsInNoLaterRecord() throws Exception {
+        String declared = """
+                tables: [{database: shop, table: purchases, topic: %s, groups: [
+                  {fields: [{name: at, bucket: {name: day, format: yyyy-MM-dd}}], aggregations: {topk: [{topk: k, dimension: source, notify: 1}]}},
+                  {fields: [{name: at, bucket: {name: day, format: yyyy-MM-dd}}], aggregations: {topk: [{into: k, entity: %s, dimension: source}]}}]}]
+                """;
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            buy("secret", 2);
+            buy("tea", 1);
+            job.start(Declarations.parse("shop.yaml", declared.formatted(topic.name, "target")), 1, null);
+            awaitRecords(job, 3);
+            String savepoint = job.stopWithSavepoint(Servers.folder("savepoint"), false);
+            new HiddenTopic(job.client, job.topics)
+                    .write(List.of(Notice.of(Notice.Action.ERASE, Shop.TOPIC, "target", "secret")));
+
+            job.consent = OnABackfill.BACKFILL;
+            job.start(Declarations.parse("shop.yaml", declared.formatted(topic.name, "source")), 1, savepoint);
+            awaitRecords(job, 4);
+
+            assertThat(Feeds.moves(job, Shop.key("k", "tea"))).containsExactly("u null>1", "u 1>null");
+            assertThat(Feeds.moves(job, Shop.key("k", "secret"))).containsExactly("u null>1");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void anErasedValueOfAFormerFieldIsInNoLaterRecord(boolean withState) throws Exception {

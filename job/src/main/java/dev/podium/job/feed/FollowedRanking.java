@@ -6,6 +6,7 @@ import dev.podium.core.Decimals;
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.AggregationId;
 import dev.podium.core.declaration.Fields;
+import dev.podium.core.declaration.Lookup;
 import dev.podium.core.declaration.Periods;
 import dev.podium.core.layout.CatalogEntry;
 import dev.podium.core.layout.Health;
@@ -27,6 +28,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +64,22 @@ final class FollowedRanking {
         this.entry = entry;
         this.declared = plan.declared();
         this.shards = declared.shards();
-        List<String> ranked = plan.feeds().stream()
-                .map(feed -> feed.table().fullName() + "|" + feed.aggregation().dimension())
-                .toList();
-        this.fields = ((long) List.of(declared.entity(), declared.splits()).hashCode() << 32)
-                | Integer.toUnsignedLong(ranked.hashCode());
+        this.fields = (checksum(plan, own -> List.of(own.entity(), own.splits())) << 32)
+                | checksum(plan, own -> List.of(String.valueOf(own.dimension())));
+    }
+
+    /** Of some fields in each table that gives them. */
+    private static long checksum(Plan plan, Function<Aggregation, List<?>> fields) {
+        return Integer.toUnsignedLong(plan.feeds().stream()
+                .map(feed -> {
+                    Lookup lookup = feed.table().lookup(feed.aggregation());
+                    return List.of(
+                            feed.table().fullName(),
+                            lookup == null ? "" : lookup.table(),
+                            fields.apply(feed.aggregation()));
+                })
+                .toList()
+                .hashCode());
     }
 
     void readLists(HiddenLists latest) {
