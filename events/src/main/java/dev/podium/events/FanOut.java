@@ -7,6 +7,7 @@ import dev.podium.core.declaration.Unnesting;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -167,6 +168,14 @@ public final class FanOut {
 
     List<Filter> filters(int aggregation) {
         return contributors[aggregation].filters();
+    }
+
+    /** Those of a whole edge and of its elements, whatever else they lack. */
+    public LongStream times(int aggregation, Edge edge) {
+        int array = arrayOf[aggregation];
+        return Stream.concat(Stream.of(edge), array == WHOLE ? Stream.empty() : Stream.of(edge.elements[array]))
+                .mapToLong(part -> time(aggregation, part))
+                .filter(time -> time != Edge.NO_TIME);
     }
 
     /** {@link Edge#NO_TIME} if it has none. */

@@ -219,6 +219,34 @@ class HistoryTest extends OnABackfill {
     }
 
     @Test
+    void aFormerHistoryWithoutUntilEndsAboutWhereTheTopicBegins() throws Exception {
+        List<PurchaseEvent> events = IntStream.range(0, 60)
+                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY)
+                        .edge(day, 1))
+                .toList();
+        save("old.jsonl", events.subList(0, 20));
+        for (PurchaseEvent event : events.subList(20, 60)) {
+            topic.sendAt(event.time(), event);
+        }
+        Declarations whole = declare("MULTI_EDGE", "history: {files: old.jsonl}", "{topk: k}");
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            settle(job.start(whole, 1, null), whole, events);
+            String savepoint = job.stopWithSavepoint(dir, false);
+
+            job.consent = BACKFILL;
+            assertThat(job.start(declare("MULTI_EDGE", "", "{topk: k, shards: 2}", KEPT), 1, savepoint)
+                            .refusal())
+                    .contains("purchases.k lacks events", "no longer declared", "2026-04-11")
+                    .doesNotContain("kept");
+
+            Declarations dated =
+                    declare("MULTI_EDGE", "history: {files: old.jsonl, until: 2026-04-04}", "{topk: k, shards: 2}");
+            settle(job.start(dated, 1, savepoint), dated, events);
+            assertThat(health(job, "k").gaps()).isEmpty();
+        }
+    }
+
+    @Test
     void aBackfillDoesNotSilentlyDoWithoutAHistoryThatWasCounted() throws Exception {
         List<PurchaseEvent> events = IntStream.range(0, 60)
                 .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY))
@@ -250,6 +278,12 @@ class HistoryTest extends OnABackfill {
             savepoint = job.stopWithSavepoint(dir, false);
 
             job.consent = BACKFILL;
+
+            String shorter = "history: {files: old.jsonl, until: 2026-03-25}";
+            assertThat(job.start(declare("IMMUTABLE_EDGE", shorter, "{topk: k, shards: 3}", KEPT), 1, savepoint)
+                            .refusal())
+                    .as("with a history that ends before the topic begins")
+                    .contains("no longer declared");
 
             reach(
                     job.start(declare("IMMUTABLE_EDGE", history, "{topk: k, shards: 2}", KEPT), 1, savepoint),

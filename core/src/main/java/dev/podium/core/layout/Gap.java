@@ -29,6 +29,9 @@ public record Gap(
     /** Beyond this many, the oldest two become one that spans both. */
     private static final int MOST = 16;
 
+    /** The same for those of {@link Cause#REDATED}, which can come day after day with final periods between them. */
+    private static final int MOST_REDATED = 256;
+
     /** Why the events are missing. */
     public enum Cause {
         /** Kafka deleted them before they were read, or lost them with a topic or the end of a partition. */
@@ -46,14 +49,21 @@ public record Gap(
         /** Records were lost after these times had closed, so only a rollup's adjustments may lack them. */
         ADJUSTMENTS,
         /** A change log began with rows that were older than their first records, and these times had closed by then. */
-        UNSEEN
+        UNSEEN,
+        /** Updates have moved edges to these times whose earlier changes may have been lost. */
+        REDATED;
+
+        /** Whether such a gap ends at the time of the records that are missing. */
+        public boolean endsWithItsRecords() {
+            return this != ADJUSTMENTS && this != UNSEEN && this != REDATED;
+        }
     }
 
     public Gap {
         cause = requireNonNullElse(cause, Cause.LOST);
     }
 
-    /** The same stretches, earliest first, with those that overlap made one. */
+    /** The same stretches, earliest first, with those that overlap or adjoin made one. */
     public static List<Gap> merged(Stream<Gap> gaps) {
         List<Gap> merged = new ArrayList<>();
         gaps.sorted(Comparator.comparingLong(Gap::first)).forEachOrdered(gap -> {
@@ -67,11 +77,20 @@ public record Gap(
                 merged.set(same, merged.get(same).through(gap));
             }
         });
-        while (merged.size() > MOST) {
-            Gap oldest = merged.remove(0);
-            merged.set(0, oldest.through(merged.get(0)));
+        return Stream.concat(
+                        atMost(MOST, merged.stream().filter(gap -> gap.cause != Cause.REDATED)),
+                        atMost(MOST_REDATED, merged.stream().filter(gap -> gap.cause == Cause.REDATED)))
+                .sorted(Comparator.comparingLong(Gap::first))
+                .toList();
+    }
+
+    private static Stream<Gap> atMost(int most, Stream<Gap> gaps) {
+        List<Gap> kept = new ArrayList<>(gaps.toList());
+        while (kept.size() > most) {
+            Gap oldest = kept.remove(0);
+            kept.set(0, oldest.through(kept.get(0)));
         }
-        return List.copyOf(merged);
+        return kept.stream();
     }
 
     public static List<Gap> merged(List<Gap> some, List<Gap> others) {
@@ -126,9 +145,12 @@ public record Gap(
             case UNSEEN ->
                 whose + " has rows that were first seen after the times " + when
                         + " had closed, as happens with a snapshot. Declare an export of them as its history, and backfill.";
+            case REDATED ->
+                whose + " has rows that updates moved to times " + when
+                        + ", and whose earlier events may be lost. Declare an export of them as its history, and backfill.";
             case HISTORY ->
                 whose + " had events " + when
-                        + " in a history that is no longer declared. Declare it again, and backfill.";
+                        + " in a history that is no longer declared. Declare one that reaches as far, and backfill.";
             case FROM_NOW ->
                 "--from-now left out the events of " + whose + " " + when
                         + ". To count them, start the job with --backfill.";
@@ -136,7 +158,7 @@ public record Gap(
     }
 
     private boolean continuesIn(Gap later) {
-        return cause == later.cause && Objects.equals(table, later.table) && later.first() <= since;
+        return cause == later.cause && Objects.equals(table, later.table) && later.first() <= since + 1;
     }
 
     /** Of two causes it keeps the one that spares less. */

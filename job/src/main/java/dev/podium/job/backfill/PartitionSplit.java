@@ -90,19 +90,15 @@ final class PartitionSplit extends BackfillSplit {
     /** A gap that was accepted grows. Any other needs the user's word. */
     private void lose(Loss loss, Aggregation aggregation) {
         Manifest.Entry entry = manifest.entry(loss.table(), aggregation);
-        loss.gap(
-                        aggregation,
-                        entry.history(),
-                        List.of(),
-                        requireNonNull(manifest.backfill()).now())
-                .ifPresent(gap -> {
-                    if (entry.gaps().isEmpty()) {
-                        throw new Refusal(loss.explain(aggregation)
-                                + " They went during the backfill. Start the job again with --accept-gap, or"
-                                + " with --backfill and a history that reaches that far.");
-                    }
-                    overtaken.merge(entry.generation(), List.of(gap), Gap::merged);
-                });
+        long now = requireNonNull(manifest.backfill()).now();
+        loss.gap(aggregation, entry.history(), List.of(), loss.mattersFrom(now)).ifPresent(gap -> {
+            if (gap.isOpen(now) && entry.gaps().isEmpty()) {
+                throw new Refusal(loss.explain(aggregation)
+                        + " They went during the backfill. Start the job again with --accept-gap, or"
+                        + " with --backfill and a history that reaches that far.");
+            }
+            overtaken.merge(entry.generation(), List.of(gap), Gap::merged);
+        });
     }
 
     @Override

@@ -89,9 +89,39 @@ public record Loss(
                 .map(until -> new Loss(Gap.Cause.COMPACTED, table, 0, UNKNOWN, null, until));
     }
 
-    /** What only a history had, which is no longer declared. */
-    public static Loss ofFormerHistory(Table table, long before) {
-        return new Loss(Gap.Cause.HISTORY, table, 0, UNKNOWN, null, before);
+    /**
+     * What only a history had that is no longer declared. Empty if today's reaches as far as that one, or as far as the topic.
+     *
+     * @param until that history's; the least long if it had none
+     */
+    public static Optional<Loss> ofFormerHistory(
+            Table table, long until, List<TopicPast.Extent> extents, TopicPast topics) {
+        History declared = table.history();
+        boolean dated = until != Long.MIN_VALUE;
+        if (declared != null) {
+            Long reaches = declared.until();
+            if (reaches == null || (dated && reaches >= until)) {
+                return Optional.empty();
+            }
+            long needed = Math.min(dated ? until : Long.MAX_VALUE, beginning(table, extents, topics));
+            return Optional.of(new Loss(Gap.Cause.HISTORY, table, 0, UNKNOWN, null, needed))
+                    .filter(loss -> reaches < needed);
+        }
+        // An until bounds only one of several times.
+        long before =
+                dated && table.timeFields().size() <= 1 ? until : Math.max(until, beginning(table, extents, topics));
+        return Optional.of(new Loss(Gap.Cause.HISTORY, table, 0, UNKNOWN, null, before));
+    }
+
+    /** About the time of the topic's first events, or now if it has none. */
+    private static long beginning(Table table, List<TopicPast.Extent> extents, TopicPast topics) {
+        return IntStream.range(0, extents.size())
+                .filter(partition ->
+                        extents.get(partition).start() < extents.get(partition).end())
+                .mapToLong(partition ->
+                        before(table, partition, extents.get(partition).start(), null, topics).before)
+                .min()
+                .orElseGet(System::currentTimeMillis);
     }
 
     /** What an aggregation leaves out that begins to count at an instant. */
@@ -149,6 +179,11 @@ public record Loss(
         return Optional.of(gap(aggregation)).filter(gap -> gap.isOpen(now));
     }
 
+    /** A loss of edges is kept even if it has left the window by now, since updates can bring them back. */
+    public long mattersFrom(long now) {
+        return table.schema().hasIdentity() ? Long.MIN_VALUE : now;
+    }
+
     /** What an aggregation lacks that has these events from nowhere else. */
     public Gap gap(Aggregation aggregation) {
         return new Gap(
@@ -201,6 +236,19 @@ public record Loss(
                 .toList();
     }
 
+    /** What an aggregation lacks after the end of a loss, if updates have moved edges there that are older than it. */
+    public static Optional<Gap> carried(long end, Redated moved, Aggregation aggregation) {
+        long from = Math.max(end + 1, moved.from());
+        return moved.inserted() > end || moved.to() < from
+                ? Optional.empty()
+                : Optional.of(new Gap(
+                        moved.late() ? Gap.Cause.ADJUSTMENTS : Gap.Cause.REDATED,
+                        moved.table(),
+                        from,
+                        moved.to(),
+                        passes(aggregation, moved.to())));
+    }
+
     /** The same gaps, for as long as they now last: a season may have been given a later end since they were found. */
     public static List<Gap> prolonged(List<Gap> gaps, Aggregation aggregation) {
         return gaps.stream()
@@ -249,7 +297,7 @@ public record Loss(
     public String explain(Aggregation aggregation) {
         String where = "partition " + partition + " of the topic " + table.topic();
         String what = switch (cause) {
-            case LOST, LOOKED_UP, ADJUSTMENTS, UNSEEN ->
+            case LOST, LOOKED_UP, ADJUSTMENTS, UNSEEN, REDATED ->
                 offset == UNKNOWN
                         ? "the topic " + table.topic() + " was made anew or lost its end"
                         : where + " has lost its records before offset " + offset;
@@ -257,7 +305,8 @@ public record Loss(
                 "compaction may have removed tombstones of the topic " + table.topic()
                         + " (which is taken to be compacted unless the job may see its settings)";
             case START -> "--start leaves out " + where + " before offset " + offset;
-            case HISTORY -> "the history that " + table.fullName() + " had is no longer declared";
+            case HISTORY ->
+                "the history that " + table.fullName() + " had is no longer declared, or no longer reaches as far";
             case FROM_NOW -> "--from-now leaves out what the job has read";
         };
         return "The " + aggregation.id() + " lacks events: " + what + ", up to about " + Instant.ofEpochMilli(before)

@@ -84,6 +84,17 @@ final class EdgeHistory {
         return live ? values.clone() : null;
     }
 
+    /** Whether the edge is live or not. */
+    @Nullable
+    Object[] values() {
+        return values.clone();
+    }
+
+    /** The timestamp of its base, or the least long. */
+    long basedAt() {
+        return base == null ? Long.MIN_VALUE : base.arrival().timestamp();
+    }
+
     /** The latest arrival that changed the edge. A redelivery does not move it. */
     Arrival changed() {
         return changed;

@@ -56,6 +56,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
     private transient DeltaRouter router;
     private transient EdgeDeltas deltas;
     private transient EdgeClosing closing;
+    private transient RedatingWatch redating;
     private transient EdgeBackfill backfill;
     private transient EdgeErasure erasure;
     private transient Truncates truncates;
@@ -85,6 +86,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         batches = new DeltaOutputs(this, keyGroups(), keyGroups().keysOfSubtasks(parallelismsDownstream()));
         router = new DeltaRouter(table, Plan.of(declarations, clock), batches, () -> clock.surelyPassed(wallTime()));
         deltas = new EdgeDeltas(table, manifest, router);
+        redating = new RedatingWatch(table, manifest, router, backfill.filled);
 
         layoutState = new SharedState<>(context, "edge-fields", EdgeLayout.class);
         EdgeLayout restored = layoutState.restored().stream().findFirst().orElse(EdgeLayout.NONE);
@@ -134,6 +136,7 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
         if (!change.replayed()) {
             erasure.clean(history);
         }
+        redating.watch(change, history);
         backfill.apply(change, given, history);
         truncates.truncate(change.stem(), change.ending(), history);
         deltas.send(change.stem(), change.ending(), before, new EdgeDeltas.Counted(history));
@@ -201,7 +204,8 @@ public final class EdgeOperator extends Stage<EdgeInput, RowInput> {
                 SubtaskReport.of(
                         table.fullName() + " " + task().getIndexOfThisSubtask(),
                         erasure.unfinished(truncates.isTruncating()),
-                        router.routing()));
+                        router.routing(),
+                        redating.take()));
     }
 
     @Override

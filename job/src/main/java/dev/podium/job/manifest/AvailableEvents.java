@@ -4,6 +4,7 @@ import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.History;
 import dev.podium.core.declaration.Table;
 import dev.podium.core.layout.Coverage;
+import dev.podium.core.layout.Gap;
 import dev.podium.formats.files.Disk;
 import dev.podium.formats.files.HistoryFiles;
 import dev.podium.formats.files.InputFile;
@@ -68,12 +69,19 @@ final class AvailableEvents {
 
     /** What the job has counted from elsewhere than the topic as it is now: from a former log, or a history that is no longer declared. */
     List<Loss> outOfReach(Table table) {
-        Long formerHistory = table.history() == null ? histories.get(table.fullName()) : null;
+
         return Stream.concat(
                         Stream.ofNullable(before.formerLogs().get(table.topic()))
                                 .map(time -> Loss.ofFormerLog(table, null, time)),
-                        Stream.ofNullable(formerHistory).map(time -> Loss.ofFormerHistory(table, time)))
+                        ofFormerHistory(table).stream())
                 .toList();
+    }
+
+    private Optional<Loss> ofFormerHistory(Table table) {
+        Long until = histories.get(table.fullName());
+        return until == null || topics == null
+                ? Optional.empty()
+                : Loss.ofFormerHistory(table, until, extents(table), topics);
     }
 
     private OfTable look(Table table) {
@@ -88,13 +96,21 @@ final class AvailableEvents {
                 extents(table).stream().map(TopicPast.Extent::end).toList(),
                 HistoryFiles.checksum(files));
         // An export that has been read before keeps its cut, since it lacks what has arrived late since then.
-        Optional<Coverage.Cut> earlier = before.aggregations().values().stream()
-                .filter(entry -> table.topic().equals(entry.meaning().get("topic")))
-                .map(Manifest.Entry::history)
-                .filter(cut -> cut != null
-                        && fresh.equals(new Coverage.Cut(cut.until(), cut.field(), fresh.ends(), cut.files())))
+        Optional<Coverage.Cut> earlier = counted(table)
+                .filter(cut -> fresh.equals(new Coverage.Cut(cut.until(), cut.field(), fresh.ends(), cut.files())))
                 .findFirst();
-        return new OfTable(files, earlier.orElse(fresh), earlier.isPresent(), extents(table), losses(table));
+        // The files of a table with an identity count whole, whatever their until.
+        boolean same = table.schema().hasIdentity() && counted(table).anyMatch(cut -> cut.files() == fresh.files());
+        List<Loss> losses = losses(table).stream()
+                .filter(loss -> !same || loss.cause() != Gap.Cause.HISTORY)
+                .toList();
+        return new OfTable(files, earlier.orElse(fresh), earlier.isPresent(), extents(table), losses);
+    }
+
+    private Stream<Coverage.Cut> counted(Table table) {
+        return before.aggregations().values().stream()
+                .filter(entry -> table.topic().equals(entry.meaning().get("topic")))
+                .flatMap(entry -> Stream.ofNullable(entry.history()));
     }
 
     private List<TopicPast.Extent> extents(Table table) {

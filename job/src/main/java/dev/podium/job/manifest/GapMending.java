@@ -58,15 +58,21 @@ final class GapMending {
         }
         try {
             return gaps.stream().anyMatch(gap -> gap.cause() != Gap.Cause.UNSEEN || hasAnotherExport(feeds, gap))
-                    && feeds.stream().allMatch(this::canBeCountedWhole);
+                    && feeds.stream().allMatch(feed -> canBeCountedWhole(feed, gaps));
         } catch (InputException gone) {
             // The files of a history that has been read need not stay.
             return false;
         }
     }
 
-    private boolean canBeCountedWhole(Feed feed) {
-        return supplies.of(feed.table()).lacking(feed.aggregation(), now).isEmpty();
+    /** Where updates have carried a loss along, it matters even if it has left the window. */
+    private boolean canBeCountedWhole(Feed feed, List<Gap> gaps) {
+        boolean carried = feed.table().schema().hasIdentity()
+                && gaps.stream()
+                        .anyMatch(gap -> gap.cause() == Gap.Cause.REDATED || gap.cause() == Gap.Cause.ADJUSTMENTS);
+        return supplies.of(feed.table())
+                .lacking(feed.aggregation(), carried ? Long.MIN_VALUE : now)
+                .isEmpty();
     }
 
     /** Only that can have the rows which were first seen late. */

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * @param backfill null unless one is under way
  * @param completeBelow no generation before this one is still filling
  * @param formerLogs by topic: about the latest time of the events that went when it was made anew or lost its end
- * @param histories by table: the latest time that a history of it has given, whether or not that is still declared
+ * @param histories by table: the {@code until} of the history that was counted, whether or not that is still declared. The least long if it had none
  */
 public record Manifest(
         int format,
@@ -62,6 +62,7 @@ public record Manifest(
      * @param generation leads the namespaces of its state, so that a later aggregation of the same name never sees it
      * @param since when it was added to existing state, to count from then on
      * @param liveFrom by partition: a backfill gives it the records before this offset, and the source the rest
+     * @param lostBefore about the latest time of the events that its first count could not have, within its window or not
      */
     public record Entry(
             int generation,
@@ -69,15 +70,23 @@ public record Manifest(
             @Nullable Long since,
             List<Long> liveFrom,
             Coverage.@Nullable Cut history,
-            List<Gap> gaps) {
+            List<Gap> gaps,
+            @Nullable Long lostBefore) {
 
         public Entry lacking(Stream<Gap> more) {
             return new Entry(
-                    generation, meaning, since, liveFrom, history, Gap.merged(Stream.concat(gaps.stream(), more)));
+                    generation,
+                    meaning,
+                    since,
+                    liveFrom,
+                    history,
+                    Gap.merged(Stream.concat(gaps.stream(), more)),
+                    lostBefore);
         }
 
         Entry redeclared(Aggregation aggregation, Map<String, String> other) {
-            return new Entry(generation, other, since, liveFrom, history, Loss.prolonged(gaps, aggregation));
+            return new Entry(
+                    generation, other, since, liveFrom, history, Loss.prolonged(gaps, aggregation), lostBefore);
         }
 
         /** With no offset beyond where the reading of its table's topic goes on. */
@@ -86,7 +95,7 @@ public record Manifest(
                     ? null
                     : new Coverage.Cut(
                             history.until(), history.field(), rewind.cap(topic, history.ends()), history.files());
-            return new Entry(generation, meaning, since, rewind.cap(topic, liveFrom), cut, gaps);
+            return new Entry(generation, meaning, since, rewind.cap(topic, liveFrom), cut, gaps, lostBefore);
         }
     }
 
@@ -203,16 +212,15 @@ public record Manifest(
         return requireNonNull(aggregations.get(key(table, aggregation)));
     }
 
-    /** With those that have been read since the last start. One without {@code until} reaches no further than {@code instant}. */
-    Map<String, Long> histories(Declarations declarations, long instant) {
+    /** With those that have been read since the last start. */
+    Map<String, Long> histories(Declarations declarations) {
         Map<String, Long> known = new TreeMap<>();
         for (Table table : declarations.tables()) {
             Optional.ofNullable(histories.get(table.fullName()))
                     .or(() -> entriesOf(table)
                             .flatMap(entry -> Stream.ofNullable(entry.history))
-                            .map(cut -> requireNonNullElse(cut.until(), instant))
+                            .map(cut -> requireNonNullElse(cut.until(), Long.MIN_VALUE))
                             .max(Long::compare))
-                    .filter(time -> time != Long.MIN_VALUE)
                     .ifPresent(time -> known.put(table.fullName(), time));
         }
         return known;

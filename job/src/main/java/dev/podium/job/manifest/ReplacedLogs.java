@@ -60,10 +60,13 @@ final class ReplacedLogs {
                     entries.computeIfPresent(
                             Manifest.key(table, aggregation),
                             (key, entry) -> entry.rewound(rewind, topic)
-                                    .lacking(loss.gap(aggregation, entry.history(), List.of(), now).stream()
-                                            .flatMap(gap ->
-                                                    Loss.sparingClosed(gap, aggregation, read.closedThrough())
-                                                            .stream())));
+                                    .lacking(
+                                            loss
+                                                    .gap(aggregation, entry.history(), List.of(), loss.mattersFrom(now))
+                                                    .stream()
+                                                    .flatMap(gap ->
+                                                            Loss.sparingClosed(gap, aggregation, read.closedThrough())
+                                                                    .stream())));
                 }
             }
         });

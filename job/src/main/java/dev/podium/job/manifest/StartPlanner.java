@@ -69,7 +69,7 @@ public final class StartPlanner {
         this.wallTime = wallTime;
         this.now = run.clock().followsSystem() ? Math.max(wallTime, restored.now()) : restored.now();
         this.before = topics == null ? restored : ReplacedLogs.settle(run, restored, read, topics, now);
-        this.histories = before.histories(run.declarations(), now);
+        this.histories = before.histories(run.declarations());
         this.supplies = new AvailableEvents(before, topics, DISK, Map.copyOf(histories));
         this.redeclared = new Redeclared(run.declarations(), before, read, now);
         this.mending = new GapMending(run, before, read, topics, supplies, now);
@@ -183,7 +183,8 @@ public final class StartPlanner {
             @Nullable Long since,
             List<Long> liveFrom,
             Coverage.@Nullable Cut cut,
-            List<Gap> gaps) {
+            List<Gap> gaps,
+            List<Loss> losses) {
         entries.put(
                 Manifest.key(table, aggregation),
                 new Manifest.Entry(
@@ -192,7 +193,8 @@ public final class StartPlanner {
                         since,
                         liveFrom,
                         cut,
-                        gaps));
+                        gaps,
+                        losses.stream().map(Loss::before).max(Long::compare).orElse(null)));
     }
 
     /** Only its own table's entry has the whole meaning. */
@@ -243,7 +245,8 @@ public final class StartPlanner {
                 leavesOut ? wallTime : null,
                 List.of(),
                 null,
-                leavesOut ? List.of(leftOut(table, aggregation)) : List.of());
+                leavesOut ? List.of(leftOut(table, aggregation)) : List.of(),
+                List.of());
     }
 
     /** Goes on with the backfill that is under way, if it has work for the table. */
@@ -287,11 +290,13 @@ public final class StartPlanner {
         // What --start leaves out, and all that is gone before it, becomes a gap once the job runs.
         boolean startsLater = stateless && topics != null && topics.startsLater();
         if ((topics == null && stateless) || (startsLater && history == null)) {
-            added.forEach(aggregation -> begin(table, aggregation, null, List.of(), null, List.of()));
+            added.forEach(aggregation -> begin(table, aggregation, null, List.of(), null, List.of(), List.of()));
             return;
         }
         AvailableEvents.OfTable supply = supplies.of(table);
-        if (history != null && !supply.readBefore()) {
+        if (history != null
+                && !supply.readBefore()
+                && supply.losses().stream().noneMatch(loss -> loss.cause() == Gap.Cause.HISTORY)) {
             // The next start dates the new export.
             histories.remove(table.fullName());
         }
@@ -308,7 +313,8 @@ public final class StartPlanner {
                     null,
                     ends,
                     supply.cut(),
-                    startsLater ? List.of() : accept(aggregation, supply.lacking(aggregation, now)));
+                    startsLater ? List.of() : accept(aggregation, supply.lacking(aggregation, now)),
+                    supply.lacking(aggregation, Long.MIN_VALUE));
         }
         if (history != null || !stateless) {
             pasts.put(

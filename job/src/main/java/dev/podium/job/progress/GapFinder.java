@@ -12,6 +12,7 @@ import dev.podium.core.layout.Gap;
 import dev.podium.core.layout.Keys;
 import dev.podium.job.coverage.Bookmark;
 import dev.podium.job.coverage.Loss;
+import dev.podium.job.coverage.Redated;
 import dev.podium.job.manifest.Manifest;
 import dev.podium.job.source.InputOffsets;
 import dev.podium.job.source.TopicPast;
@@ -35,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * passes over nothing, and moves past a break once that is explained. A partition that now begins after that offset has lost
  * records. In a compacted one, a break that was reached late may have held tombstones.
  *
- * <p>The task's thread calls {@link #follow} and {@link #stored}, and the publisher's the rest.
+ * <p>The task's thread calls {@code follow} and {@link #stored}, and the publisher's the rest.
  */
 final class GapFinder {
     private static final Logger LOG = LoggerFactory.getLogger(GapFinder.class);
@@ -50,6 +51,7 @@ final class GapFinder {
     private final Map<String, Long> leftOut = new ConcurrentHashMap<>();
     private final Map<String, Long> orphanedAt = new ConcurrentHashMap<>();
     private final Map<Integer, List<Gap>> byGeneration = new ConcurrentHashMap<>();
+    private final CarriedLosses carried;
     private @Nullable Map<String, Long> earlierStarts;
     private volatile @Nullable Long closedThrough;
 
@@ -69,13 +71,16 @@ final class GapFinder {
             Map<String, Long> leftOut,
             Map<String, Long> orphanedAt,
             Map<Integer, List<Gap>> byGeneration,
+            CarriedLosses.Stored carried,
             @Nullable Long closedThrough) {
         static Stored startingAt(Map<String, Long> offsets) {
-            return new Stored(offsets, Map.of(), Map.of(), offsets, Map.of(), Map.of(), null);
+            return new Stored(
+                    offsets, Map.of(), Map.of(), offsets, Map.of(), Map.of(), CarriedLosses.Stored.NONE, null);
         }
 
         static Stored of(Map<String, Long> accounted) {
-            return new Stored(accounted, Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null);
+            return new Stored(
+                    accounted, Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), CarriedLosses.Stored.NONE, null);
         }
     }
 
@@ -91,6 +96,7 @@ final class GapFinder {
         this.manifest = manifest;
         this.past = past;
         this.closedThrough = restored.closedThrough;
+        this.carried = new CarriedLosses(declarations, manifest, restored.carried, restored.byGeneration);
         accounted.putAll(restored.accounted);
         accounted.putAll(rewound);
         eventTimes.putAll(restored.eventTimes);
@@ -124,12 +130,19 @@ final class GapFinder {
             }
         });
         if (read.backfill() != null) {
-            read.backfill().overtaken().forEach(this::add);
+            read.backfill().overtaken().forEach((generation, gaps) -> {
+                gaps.forEach(gap -> carry(generation, requireNonNull(gap.table()), gap.since()));
+                add(generation, gaps);
+            });
         }
     }
 
+    synchronized void follow(Redated moved) {
+        carried.follow(moved).ifPresent(gap -> add(moved.generation(), List.of(gap)));
+    }
+
     /** A gap is noted before its offsets are accounted for, so in this order none is stored as accounted without it. */
-    Stored stored() {
+    synchronized Stored stored() {
         Map<String, Long> caughtUp = Map.copyOf(caughtUpAt);
         Map<String, Long> orphaned = Map.copyOf(orphanedAt);
         return new Stored(
@@ -139,6 +152,7 @@ final class GapFinder {
                 Map.copyOf(leftOut),
                 orphaned,
                 Map.copyOf(byGeneration),
+                carried.stored(),
                 closedThrough);
     }
 
@@ -253,6 +267,8 @@ final class GapFinder {
             }
             for (Aggregation aggregation : table.aggregations()) {
                 Manifest.Entry entry = manifest.entry(table, aggregation);
+                loss.gap(aggregation, entry.history(), entry.liveFrom(), Long.MIN_VALUE)
+                        .ifPresent(gap -> carry(entry.generation(), table.fullName(), gap.since()));
                 loss.gap(aggregation, entry.history(), entry.liveFrom(), covered.clock())
                         .filter(gap -> !gap.isWithin(entry.gaps()))
                         .ifPresent(gap -> {
@@ -261,6 +277,10 @@ final class GapFinder {
                         });
             }
         }
+    }
+
+    private synchronized void carry(int generation, String table, long end) {
+        carried.lose(generation, table, end, closedThrough).ifPresent(gap -> add(generation, List.of(gap)));
     }
 
     private void add(int generation, List<Gap> gaps) {

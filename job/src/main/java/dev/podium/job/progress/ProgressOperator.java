@@ -197,6 +197,7 @@ public final class ProgressOperator extends Stage<String, Void> {
         }
         if (report.pending() != null) {
             unfinished.put(report.pending().subtask(), report.pending());
+            report.pending().redated().forEach(gaps::follow);
         }
         if (report.written() != null) {
             written.put(report.written().subtask(), report.written());

@@ -5,6 +5,7 @@ import dev.podium.core.layout.Counts;
 import dev.podium.core.layout.Gap;
 import dev.podium.job.closing.ArrivalBound;
 import dev.podium.job.coverage.Bookmark;
+import dev.podium.job.coverage.Redated;
 import dev.podium.job.erasure.Unfinished;
 import dev.podium.sink.fence.Mark;
 import java.util.List;
@@ -71,11 +72,19 @@ public record SubtaskReport(
      */
     public record Written(int subtask, Mark mark, boolean settled, long refreshedTo, List<String> unpublished) {}
 
-    /** From the rows stage and the edge stages. */
-    public record Pending(String subtask, Unfinished work, Counts counts) {}
+    /**
+     * From the rows stage and the edge stages.
+     *
+     * @param redated since its last report
+     */
+    public record Pending(String subtask, Unfinished work, Counts counts, List<Redated> redated) {}
 
     public static String of(String subtask, Unfinished work, Counts counts) {
-        return Json.write(new SubtaskReport(null, null, new Pending(subtask, work, counts)));
+        return of(subtask, work, counts, List.of());
+    }
+
+    public static String of(String subtask, Unfinished work, Counts counts, List<Redated> redated) {
+        return Json.write(new SubtaskReport(null, null, new Pending(subtask, work, counts, redated)));
     }
 
     public static String of(Read read) {

@@ -2,6 +2,7 @@ package dev.podium.job.shuffle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.podium.core.declaration.Aggregation;
 import dev.podium.core.declaration.Feed;
@@ -23,6 +24,7 @@ import dev.podium.job.plan.WindowSchedule;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,14 @@ public final class DeltaRoute {
 
     public Edge part(Edge edge, int number) {
         return fanOut.part(index, edge, number);
+    }
+
+    /** Those of an edge or a change, and of its elements, that can still count. */
+    public Set<Long> times(Edge edge) {
+        return fanOut.times(index, edge)
+                .filter(time -> !schedule.isOver(time, passed.getAsLong()))
+                .boxed()
+                .collect(toSet());
     }
 
     /** What a part of an edge adds to its row, or to that row's adjustments. Null if nothing. With a lookup its row is {@code count(1 if it adjusts) raw(own names)}. */
