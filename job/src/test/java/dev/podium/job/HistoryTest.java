@@ -247,6 +247,40 @@ class HistoryTest extends OnABackfill {
     }
 
     @Test
+    void anOlderHistorysUntilDoesNotBoundANewerOne() throws Exception {
+        List<PurchaseEvent> events = IntStream.range(0, 60)
+                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY)
+                        .edge(day, 1))
+                .toList();
+        save("old.jsonl", events.subList(0, 5));
+        save("new.jsonl", events.subList(0, 50));
+        for (PurchaseEvent event : events.subList(50, 60)) {
+            topic.sendAt(event.time(), event);
+        }
+        try (LiveJob job = new LiveJob(Clock.EVENT)) {
+            complete(
+                    job.start(
+                            declare("MULTI_EDGE", "history: {files: old.jsonl, until: 2026-03-20}", "{topk: a}"),
+                            1,
+                            null),
+                    "a");
+            String savepoint = job.stopWithSavepoint(dir, false);
+            job.consent = BACKFILL;
+            complete(
+                    job.start(
+                            declare("MULTI_EDGE", "history: {files: new.jsonl}", "{topk: a}", "{topk: b}"),
+                            1,
+                            savepoint),
+                    "b");
+            savepoint = job.stopWithSavepoint(dir, false);
+
+            assertThat(job.start(declare("MULTI_EDGE", "", "{topk: a}", "{topk: b}", KEPT), 1, savepoint)
+                            .refusal())
+                    .contains("purchases.kept lacks events", "no longer declared");
+        }
+    }
+
+    @Test
     void aBackfillDoesNotSilentlyDoWithoutAHistoryThatWasCounted() throws Exception {
         List<PurchaseEvent> events = IntStream.range(0, 60)
                 .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY))

@@ -72,8 +72,11 @@ final class Topic implements AutoCloseable {
 
     /** To the first partition, with this as the record's timestamp. */
     void sendAt(long timestamp, PurchaseEvent event) throws Exception {
-        producer.send(new ProducerRecord<>(name, 0, timestamp, null, event.json()))
-                .get();
+        sendAt(timestamp, event.json());
+    }
+
+    void sendAt(long timestamp, byte[] message) throws Exception {
+        producer.send(new ProducerRecord<>(name, 0, timestamp, null, message)).get();
     }
 
     void sendRaw(String topic, byte[] message) throws Exception {

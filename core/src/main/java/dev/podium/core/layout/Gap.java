@@ -46,7 +46,7 @@ public record Gap(
         HISTORY,
         /** Changes of a table that is looked up are missing. They bear on events of every time from its start on. */
         LOOKED_UP,
-        /** Records were lost after these times had closed, so only a rollup's adjustments may lack them. */
+        /** Lost records bear on these times only after they closed, so only a rollup's adjustments may lack them. */
         ADJUSTMENTS,
         /** A change log began with rows that were older than their first records, and these times had closed by then. */
         UNSEEN,
@@ -140,8 +140,8 @@ public record Gap(
                 whose + " lacks changes from " + when
                         + ", so lookups may find old rows or none. Declare a history that covers them, and backfill.";
             case ADJUSTMENTS ->
-                whose + " lost records after the times " + when
-                        + " had closed, so adjustments may be missing. The final totals are whole.";
+                whose + " lost records, so adjustments may be missing for the closed times " + when
+                        + ". The final totals are whole.";
             case UNSEEN ->
                 whose + " has rows that were first seen after the times " + when
                         + " had closed, as happens with a snapshot. Declare an export of them as its history, and backfill.";

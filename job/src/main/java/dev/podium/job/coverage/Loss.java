@@ -239,7 +239,7 @@ public record Loss(
     /** What an aggregation lacks after the end of a loss, if updates have moved edges there that are older than it. */
     public static Optional<Gap> carried(long end, Redated moved, Aggregation aggregation) {
         long from = Math.max(end + 1, moved.from());
-        return moved.inserted() > end || moved.to() < from
+        return moved.keptSince() > end || moved.to() < from
                 ? Optional.empty()
                 : Optional.of(new Gap(
                         moved.late() ? Gap.Cause.ADJUSTMENTS : Gap.Cause.REDATED,

@@ -90,9 +90,19 @@ final class EdgeHistory {
         return values.clone();
     }
 
-    /** The timestamp of its base, or the least long. */
-    long basedAt() {
-        return base == null ? Long.MIN_VALUE : base.arrival().timestamp();
+    /** The earliest timestamp among the events that still decide something after a change. The least long if one of them has not been read. */
+    long oldestKeptBy(EdgeChange change) {
+        long oldest = change.type() == Event.Type.UPDATE ? timestamp(base) : Long.MAX_VALUE;
+        for (int i = 0; i < values.length; i++) {
+            if (change.values()[i] == null) {
+                oldest = Math.min(oldest, timestamp(updates[i] != null ? updates[i] : base));
+            }
+        }
+        return oldest;
+    }
+
+    private static long timestamp(@Nullable EventOrder order) {
+        return order == null ? Long.MIN_VALUE : order.arrival().timestamp();
     }
 
     /** The latest arrival that changed the edge. A redelivery does not move it. */

@@ -42,6 +42,12 @@ final class EdgeTimeline {
         return layers.floorKey(Math.max(firstOpen, frozenBefore)) != null;
     }
 
+    /** The edge as an event time has it. */
+    EdgeHistory at(long time) {
+        Map.Entry<Long, EdgeHistory> layer = layers.floorEntry(time);
+        return layer == null ? new EdgeHistory(fields) : layer.getValue();
+    }
+
     void apply(EdgeChange change, long firstOpen, boolean filling) {
         from(firstOpen).forEach(layer -> layer.apply(change, filling));
     }
@@ -57,11 +63,8 @@ final class EdgeTimeline {
     /** The layers from a time on, of which the first begins there. */
     private Collection<EdgeHistory> from(long firstOpen) {
         long start = Math.max(firstOpen, frozenBefore);
-        Map.Entry<Long, EdgeHistory> before = layers.floorEntry(start);
-        if (before == null || before.getKey() != start) {
-            layers.put(
-                    start,
-                    before == null ? new EdgeHistory(fields) : before.getValue().copy());
+        if (!layers.containsKey(start)) {
+            layers.put(start, at(start).copy());
         }
         return layers.tailMap(start).values();
     }

@@ -38,7 +38,8 @@ final class RedatingWatch {
 
     /** Takes the edge as it is before the change. */
     void watch(EdgeChange change, EdgeHistory history) {
-        if (change.type() != Event.Type.UPDATE) {
+        // An INSERT that leaves a value out keeps the old one, as an UPDATE does.
+        if (change.type() == Event.Type.DELETE || history.oldestKeptBy(change) == Long.MAX_VALUE) {
             return;
         }
         Edge given = router.edge(change.values());
@@ -54,13 +55,22 @@ final class RedatingWatch {
             for (long time : route.times(given)) {
                 boolean late = time < firstOpen;
                 if (!before.contains(time) && (!late || route.keepsAdjustments())) {
-                    note(i, history.basedAt(), time, late);
+                    note(i, keptSince(i, change, history, late ? Long.MAX_VALUE : time), time, late);
                 }
             }
         }
     }
 
-    private void note(int index, long inserted, long time, boolean late) {
+    /** What comes after a period has closed mends nothing in it, and a backfill may have read that first. */
+    private long keptSince(int index, EdgeChange change, EdgeHistory history, long time) {
+        if (!router.route(index).closes()) {
+            return history.oldestKeptBy(change);
+        }
+        EdgeTimeline timeline = history.timelines.get(generations[index]);
+        return timeline == null ? Long.MIN_VALUE : timeline.at(time).oldestKeptBy(change);
+    }
+
+    private void note(int index, long keptSince, long time, boolean late) {
         Aggregation aggregation = table.aggregations().get(index);
         Buckets buckets = late ? null : readBy(aggregation);
         // Gaps that all begin with the loss become one.
@@ -68,7 +78,7 @@ final class RedatingWatch {
         long to = buckets == null ? time : buckets.end(from) - 1;
         seen.merge(
                 new Kind(generations[index], late, aggregation.closing() == null ? 0 : from),
-                new Redated(generations[index], table.fullName(), inserted, from, to, late),
+                new Redated(generations[index], table.fullName(), keptSince, from, to, late),
                 Redated::plus);
     }
 

@@ -69,7 +69,6 @@ final class AvailableEvents {
 
     /** What the job has counted from elsewhere than the topic as it is now: from a former log, or a history that is no longer declared. */
     List<Loss> outOfReach(Table table) {
-
         return Stream.concat(
                         Stream.ofNullable(before.formerLogs().get(table.topic()))
                                 .map(time -> Loss.ofFormerLog(table, null, time)),

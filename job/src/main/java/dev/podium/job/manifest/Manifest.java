@@ -220,7 +220,8 @@ public record Manifest(
                     .or(() -> entriesOf(table)
                             .flatMap(entry -> Stream.ofNullable(entry.history))
                             .map(cut -> requireNonNullElse(cut.until(), Long.MIN_VALUE))
-                            .max(Long::compare))
+                            // One without an until may have reached further than any other.
+                            .reduce((a, b) -> Math.min(a, b) == Long.MIN_VALUE ? Long.MIN_VALUE : Math.max(a, b)))
                     .ifPresent(time -> known.put(table.fullName(), time));
         }
         return known;

@@ -30,7 +30,7 @@ public final class ProgressMigration {
         ObjectNode gaps = Json.read(json, ObjectNode.class);
         List.of("eventTimes", "caughtUpAt", "leftOut", "orphanedAt")
                 .forEach(name -> gaps.putIfAbsent(name, gaps.objectNode()));
-        gaps.putIfAbsent("carried", gaps.pojoNode(Map.of("lostBefore", Map.of(), "moves", Map.of())));
+        gaps.putIfAbsent("carried", gaps.pojoNode(Map.of("lostBefore", Map.of(), "moves", List.of())));
         return Json.write(gaps);
     }
 

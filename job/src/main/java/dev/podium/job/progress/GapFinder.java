@@ -142,7 +142,7 @@ final class GapFinder {
     }
 
     /** A gap is noted before its offsets are accounted for, so in this order none is stored as accounted without it. */
-    synchronized Stored stored() {
+    synchronized Stored stored(Map<String, Long> positions) {
         Map<String, Long> caughtUp = Map.copyOf(caughtUpAt);
         Map<String, Long> orphaned = Map.copyOf(orphanedAt);
         return new Stored(
@@ -152,7 +152,7 @@ final class GapFinder {
                 Map.copyOf(leftOut),
                 orphaned,
                 Map.copyOf(byGeneration),
-                carried.stored(),
+                carried.checkpoint(positions, this::isAccounted),
                 closedThrough);
     }
 
@@ -245,6 +245,11 @@ final class GapFinder {
         return sure;
     }
 
+    /** Whether every loss before these offsets is known. */
+    boolean isAccounted(Map<String, Long> offsets) {
+        return upToAccounted(offsets).equals(offsets);
+    }
+
     /** By the aggregations' fields in the catalog. It forgets those that have left their windows. */
     Map<String, List<Gap>> openAt(@Nullable Long asOf) {
         byGeneration.replaceAll((generation, gaps) ->
@@ -280,7 +285,7 @@ final class GapFinder {
     }
 
     private synchronized void carry(int generation, String table, long end) {
-        carried.lose(generation, table, end, closedThrough).ifPresent(gap -> add(generation, List.of(gap)));
+        add(generation, carried.lose(generation, table, end, closedThrough));
     }
 
     private void add(int generation, List<Gap> gaps) {

@@ -224,7 +224,7 @@ public final class ProgressOperator extends Stage<String, Void> {
                 manifest.generations(),
                 manifest.rewind().number());
         state.store(totals);
-        gapsState.store(gaps.stored());
+        gapsState.store(gaps.stored(totals.positions));
         lastCheckpoint = context.getCheckpointId();
         pending.put(
                 lastCheckpoint,

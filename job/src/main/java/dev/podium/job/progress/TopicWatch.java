@@ -73,12 +73,7 @@ final class TopicWatch implements AutoCloseable {
                 : ends.entrySet().stream()
                         .mapToLong(end -> Math.max(0, end.getValue() - unread.getOrDefault(end.getKey(), 0L)))
                         .sum();
-        return new Standing(
-                lag,
-                readTo,
-                gaps.upToAccounted(covered.positions()).equals(covered.positions()),
-                ahead.erasures(),
-                unread);
+        return new Standing(lag, readTo, gaps.isAccounted(covered.positions()), ahead.erasures(), unread);
     }
 
     /** It also compares the logs and looks for gaps, once for each checkpoint. */
