@@ -168,7 +168,7 @@ class CarriedLossesTest extends OnABackfill {
             topic.deleteBefore(2);
 
             job.consent = new Consent(false, true, true);
-            job.start(declare("MULTI_EDGE", "", "{topk: k, periods: {closeAfter: 1h}}"), 1, savepoint);
+            job.start(declare("MULTI_EDGE", "", "{topk: kept}", "{topk: k, periods: {closeAfter: 1h}}"), 1, savepoint);
             LiveJob.eventually()
                     .until(() -> job.checkpoint() != null && isComplete(job, "k") && isFinal(job, "k", time(16)));
 
