@@ -266,7 +266,6 @@ public record Loss(
 
     /** A lost change may be of an edge of any age. Nor do neighbours that are out of order, or that have several times, bound anything. */
     private @Nullable Long earliest(Aggregation aggregation) {
-
         if (after == null
                 || after > before
                 || table.schema().hasIdentity()

@@ -56,7 +56,7 @@ final class LeaderBoard {
         void write(String key, Announcement record, long fields);
     }
 
-    /** The rankings are by their place in the declarations.  */
+    /** The rankings are by their place in the declarations. */
     LeaderBoard(RowState state, Map<Integer, FollowedRanking> rankings, long now, Output output) {
         this.state = state;
         this.rows = state.rows;
