@@ -11,6 +11,7 @@ import dev.podium.job.plan.Consent;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Updates that move an edge into the window after Kafka has deleted its insertion. Each day has one edge, whose id is that day. */
@@ -120,7 +121,6 @@ class CarriedLossesTest extends OnABackfill {
 
     @Test
     void aMoveIntoAClosedStretchPutsOnlyTheAdjustmentsInDoubt() throws Exception {
-
         SetClock wall = new SetClock(time(20));
         try (LiveJob job = new LiveJob(wall.clock)) {
             insert(0, 20);
@@ -128,13 +128,13 @@ class CarriedLossesTest extends OnABackfill {
             topic.sendAt(wall.now(), PurchaseEvent.change("UPDATE", 0, 2).with("at", time(15)));
             wall.awaitAsOf(job.start(closingRollup(), 1, null));
 
-            assertThat(job.progress().orElseThrow().missing().values().stream().flatMap(List::stream))
+            assertThat(reported(job))
                     .containsExactly(new Gap(Gap.Cause.ADJUSTMENTS, "shop.purchases", time(9) + 1, time(15), null));
         }
     }
 
     @Test
-    void soDoesOneThatIsReadBeforeItsLossIsFound() throws Exception {
+    void aLateMoveThatIsReadBeforeItsLossIsFoundPutsTheAdjustmentsInDoubt() throws Exception {
         SetClock wall = new SetClock(time(2));
         try (LiveJob job = new LiveJob(wall.clock)) {
             insert(0, 3);
@@ -147,7 +147,7 @@ class CarriedLossesTest extends OnABackfill {
             wall.set(time(20));
             wall.awaitAsOf(job.start(closingRollup(), 1, savepoint));
 
-            assertThat(job.progress().orElseThrow().missing().values().stream().flatMap(List::stream))
+            assertThat(reported(job))
                     .filteredOn(gap -> gap.since() == time(15))
                     .map(Gap::cause)
                     .containsExactly(Gap.Cause.ADJUSTMENTS);
@@ -254,6 +254,10 @@ class CarriedLossesTest extends OnABackfill {
 
     private static void reach(LiveJob job, int day) {
         LiveJob.eventually().until(() -> job.checkpoint() != null && job.asOf() == time(day));
+    }
+
+    private static Stream<Gap> reported(LiveJob job) {
+        return job.progress().orElseThrow().missing().values().stream().flatMap(List::stream);
     }
 
     private static List<Gap.Cause> causes(LiveJob job) {

@@ -220,10 +220,7 @@ class HistoryTest extends OnABackfill {
 
     @Test
     void aFormerHistoryWithoutUntilEndsAboutWhereTheTopicBegins() throws Exception {
-        List<PurchaseEvent> events = IntStream.range(0, 60)
-                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY)
-                        .edge(day, 1))
-                .toList();
+        List<PurchaseEvent> events = dailyEdges();
         save("old.jsonl", events.subList(0, 20));
         for (PurchaseEvent event : events.subList(20, 60)) {
             topic.sendAt(event.time(), event);
@@ -248,10 +245,7 @@ class HistoryTest extends OnABackfill {
 
     @Test
     void anOlderHistorysUntilDoesNotBoundANewerOne() throws Exception {
-        List<PurchaseEvent> events = IntStream.range(0, 60)
-                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY)
-                        .edge(day, 1))
-                .toList();
+        List<PurchaseEvent> events = dailyEdges();
         save("old.jsonl", events.subList(0, 5));
         save("new.jsonl", events.subList(0, 50));
         for (PurchaseEvent event : events.subList(50, 60)) {
@@ -325,5 +319,12 @@ class HistoryTest extends OnABackfill {
             complete(job, "k");
             assertThat(health(job, "k").gaps()).isEmpty();
         }
+    }
+
+    private static List<PurchaseEvent> dailyEdges() {
+        return IntStream.range(0, 60)
+                .mapToObj(day -> PurchaseEvent.of("u", "tea", Shop.START + day * Shop.DAY)
+                        .edge(day, 1))
+                .toList();
     }
 }
